@@ -1,0 +1,227 @@
+// Package store keeps a study in a folder: settings in study.yaml and tables
+// as Parquet under data/. A commit replaces data/ in one step, so a process
+// that is killed leaves the previous study or the new one.
+package store
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/internal/textio"
+)
+
+// Version is the format version that this package writes.
+const Version = 1
+
+const (
+	settingsFile = "study.yaml"
+	manifestFile = "manifest.json"
+	dataDir      = "data"
+	// workDir holds the lock, caches and unfinished work. It also marks a
+	// folder as a study before its first commit.
+	workDir = ".trajstat"
+)
+
+// ErrNoStudy is returned for a folder that holds no committed study.
+var ErrNoStudy = errors.New("holds no study; make one with trajstat analyze PATH -o DIR")
+
+// A Manifest describes the committed tables.
+type Manifest struct {
+	FormatVersion int         `json:"format_version"`
+	Intake        data.Intake `json:"intake"`
+	// Taxonomies are all those that labels refer to.
+	Taxonomies []data.Taxonomy `json:"taxonomies"`
+	// Stages fingerprints what each stage last worked from, so that it can
+	// tell when there is nothing to do.
+	Stages map[string]string `json:"stages"`
+}
+
+// A Folder is a study on disk.
+type Folder struct {
+	Dir string
+	// Manifest is that of the last commit; its FormatVersion is zero before the first.
+	Manifest Manifest
+
+	data string // where the committed tables are
+	lock *flock.Flock
+}
+
+// IsStudy reports whether a folder with these entries is a study.
+func IsStudy(dir string, has func(name string) bool) bool {
+	if has(workDir) {
+		return true
+	}
+	_, err := os.Stat(filepath.Join(dir, dataDir, manifestFile))
+	return has(settingsFile) && err == nil
+}
+
+// Open opens a committed study for reading.
+func Open(dir string) (*Folder, error) {
+	f := &Folder{Dir: dir}
+	if err := f.readManifest(); err != nil {
+		return nil, err
+	}
+	if !f.Committed() {
+		return nil, fmt.Errorf("%s %w", dir, ErrNoStudy)
+	}
+	return f, nil
+}
+
+// Create opens a study for writing, making the folder if need be. It refuses
+// a folder that holds anything else. While another process writes the study,
+// it calls waiting and waits.
+func Create(ctx context.Context, dir string, waiting func()) (*Folder, error) {
+	f, err := Prepare(dir)
+	if err != nil {
+		return nil, err
+	}
+	f.lock = flock.New(f.WorkPath("lock"))
+	locked, err := f.lock.TryLock()
+	if err == nil && !locked {
+		waiting()
+		_, err = f.lock.TryLockContext(ctx, 50*time.Millisecond)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("lock %s: %w", dir, err)
+	}
+	if err = f.recoverCommit(); err == nil {
+		err = f.readManifest()
+	}
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// Prepare is [Create] without the lock, for writing parts but not commits.
+func Prepare(dir string) (*Folder, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
+	}
+	// Hidden files, such as a file manager leaves, do not make a folder someone's.
+	used := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") })
+	if used && !IsStudy(dir, has) {
+		return nil, fmt.Errorf("%s holds something other than a study and was left alone; give -o a new or empty folder", dir)
+	}
+	f := &Folder{Dir: dir}
+	if err := f.readManifest(); err != nil {
+		return nil, err
+	}
+	return f, os.MkdirAll(f.WorkPath(), 0o755)
+}
+
+// Close releases the lock, if the folder holds it. A folder in which nothing
+// was stored is removed again.
+func (f *Folder) Close() error {
+	if f.lock == nil {
+		return nil
+	}
+	if entries, _ := os.ReadDir(f.WorkPath()); len(entries) == 1 && !f.Committed() {
+		for _, path := range []string{f.lock.Path(), f.WorkPath(), f.Dir} {
+			_ = os.Remove(path) // fails on a folder that is not empty
+		}
+	}
+	return f.lock.Close()
+}
+
+// Committed reports whether the study has tables.
+func (f *Folder) Committed() bool { return f.Manifest.FormatVersion != 0 }
+
+// WorkPath is a path in the study's folder for caches and unfinished work.
+func (f *Folder) WorkPath(names ...string) string {
+	return filepath.Join(f.Dir, workDir, filepath.Join(names...))
+}
+
+func (f *Folder) readManifest() error {
+	f.data = filepath.Join(f.Dir, dataDir)
+	if _, err := os.Stat(f.data); errors.Is(err, fs.ErrNotExist) {
+		f.data = f.WorkPath(previousDir) // a commit was cut short
+	}
+	path := filepath.Join(f.data, manifestFile)
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	f.Manifest = Manifest{}
+	err = json.Unmarshal(text, &f.Manifest)
+	if v := f.Manifest.FormatVersion; v > Version {
+		return fmt.Errorf("%s has study format version %d, and this trajstat reads up to %d; install a newer one", f.Dir, v, Version)
+	}
+	if err != nil {
+		return fmt.Errorf("read %s: %w", path, err)
+	}
+	return nil
+}
+
+// Settings reads study.yaml, or returns the defaults if there is none.
+func (f *Folder) Settings() (data.Settings, error) {
+	s, err := ReadSettings(filepath.Join(f.Dir, settingsFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return data.DefaultSettings(), nil
+	}
+	return s, err
+}
+
+// ReadSettings reads a file in the form of study.yaml.
+func ReadSettings(path string) (data.Settings, error) {
+	s := data.DefaultSettings()
+	text, err := textio.ReadFile(path)
+	if err != nil {
+		return s, err
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&s); err != nil && !errors.Is(err, io.EOF) {
+		return s, fmt.Errorf("read %s: %w", path, err)
+	}
+	return s, nil
+}
+
+// SaveSettings replaces study.yaml.
+func (f *Folder) SaveSettings(s data.Settings) error {
+	text, err := yaml.Marshal(s)
+	if err != nil {
+		return err
+	}
+	return WriteFile(filepath.Join(f.Dir, settingsFile), text)
+}
+
+// WriteFile replaces a file in one step, making its folder if need be.
+func WriteFile(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	tmp, err := os.CreateTemp(filepath.Dir(path), ".tmp-*")
+	if err != nil {
+		return err
+	}
+	_, err = tmp.Write(content)
+	if err = errors.Join(err, tmp.Chmod(0o644), tmp.Close()); err == nil {
+		err = os.Rename(tmp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(tmp.Name())
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+package textio
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Printable spells out control characters other than newline and tab, and
+// those that reorder text, so that users' text cannot drive a terminal.
+func Printable(s string) string {
+	var b strings.Builder
+	for _, r := range strings.ReplaceAll(s, "\r\n", "\n") {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// OneLine is [Printable] with each run of white space made one space.
+func OneLine(s string) string { return Printable(strings.Join(strings.Fields(s), " ")) }
+
+// Clip returns s if it has at most n characters, else its start and an
+// ellipsis, n characters in all. The result shares no memory with s.
+func Clip(s string, n int) string {
+	end := 0
+	for range n - 1 {
+		_, size := utf8.DecodeRuneInString(s[end:])
+		end += size
+	}
+	if _, size := utf8.DecodeRuneInString(s[end:]); end+size == len(s) {
+		return strings.Clone(s)
+	}
+	return s[:end] + "…"
+}
+
+// Count writes a number with its noun, adding an s unless it is 1.
+func Count[N ~int | ~int32 | ~int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Thousands(n) + " " + noun
+}
+
+// Thousands writes a whole number with commas.
+func Thousands[N ~int | ~int32 | ~int64](n N) string {
+	switch {
+	case n <= -1000:
+		return fmt.Sprintf("%s,%03d", Thousands(n/1000), -(n % 1000))
+	case n >= 1000:
+		return fmt.Sprintf("%s,%03d", Thousands(n/1000), n%1000)
+	}
+	return fmt.Sprint(n)
+}
