@@ -1,0 +1,110 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/klauspost/compress/s2"
+	"github.com/zeebo/xxh3"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trajstat/trajstat/data/store"
+	"github.com/trajstat/trajstat/ingest/source"
+	"github.com/trajstat/trajstat/internal/jsonio"
+)
+
+// A cache keeps each batch's small records, so that a rerun, or a run after a
+// kill, reads only what changed. Losing it costs only time.
+type cache struct {
+	folder *store.Folder
+	// recipe fingerprints the program and the settings that readers see.
+	recipe string
+}
+
+func fingerprint(parts ...any) string {
+	text, _ := jsonio.Marshal(parts) // plain data cannot fail to encode
+	return fmt.Sprintf("%016x", xxh3.Hash(text))
+}
+
+func (c cache) dir() string { return c.folder.WorkPath("read") }
+
+func (c cache) save(b *batch) error {
+	text, err := jsonio.Marshal(b)
+	if err != nil {
+		return err
+	}
+	b.file = fmt.Sprintf("%s-%016x", c.recipe, xxh3.Hash(text))
+	return store.WriteFile(filepath.Join(c.dir(), b.file), s2.Encode(nil, text))
+}
+
+// load returns the cached batches, with the readings whose files changed marked stale.
+func (c cache) load() []*batch {
+	names, _ := fs.Glob(os.DirFS(c.dir()), c.recipe+"-*")
+	batches := make([]*batch, len(names))
+	var loaders errgroup.Group
+	loaders.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range names {
+		loaders.Go(func() error {
+			batches[i] = c.loadBatch(name)
+			return nil
+		})
+	}
+	_ = loaders.Wait()
+	return slices.DeleteFunc(batches, func(b *batch) bool { return b == nil })
+}
+
+func (c cache) loadBatch(name string) *batch {
+	packed, err := os.ReadFile(filepath.Join(c.dir(), name))
+	if err != nil {
+		return nil
+	}
+	text, err := s2.Decode(nil, packed)
+	b := &batch{file: name}
+	if err != nil || jsonio.Unmarshal(text, b) != nil || (b.Part != "" && !c.folder.HasPart(b.Part)) {
+		return nil
+	}
+	for _, r := range b.Inputs {
+		r.stale = slices.ContainsFunc(r.Watched, func(s source.Stamp) bool { return source.StampOf(s.Path) != s })
+	}
+	return b
+}
+
+// keepOnly removes all but the given batches.
+func (c cache) keepOnly(batches []*batch) error {
+	keep := map[string]bool{}
+	for _, b := range batches {
+		keep[b.file] = true
+	}
+	entries, err := os.ReadDir(c.dir())
+	for _, entry := range entries {
+		if !keep[entry.Name()] {
+			err = errors.Join(err, os.Remove(filepath.Join(c.dir(), entry.Name())))
+		}
+	}
+	return errors.Join(err, c.folder.ClearStaged())
+}
+
+// match gives each claim to the first batch that holds a fresh reading of it.
+// It returns the batches that still serve and the claims left to read.
+func match(batches []*batch, claims []claim) ([]*batch, []claim) {
+	open := make(map[string]bool, len(claims))
+	for i := range claims {
+		open[claims[i].key()] = true
+	}
+	batches = slices.DeleteFunc(batches, func(b *batch) bool {
+		serves := false
+		for _, r := range b.Inputs {
+			if r.stale = r.stale || !open[r.Key]; !r.stale {
+				delete(open, r.Key)
+				serves = true
+			}
+		}
+		return !serves
+	})
+	return batches, slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return !open[c.key()] })
+}

@@ -1,0 +1,14 @@
+package ingest
+
+import (
+	"slices"
+
+	"github.com/trajstat/trajstat/ingest/agentlog"
+	"github.com/trajstat/trajstat/ingest/source"
+)
+
+// formats are asked in order; the first to claim a folder or file reads it.
+var formats = slices.Concat(
+	[]*source.Format{},
+	agentlog.Formats,
+)
