@@ -1,0 +1,82 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/ingest"
+	"github.com/trajstat/trajstat/internal/textio"
+)
+
+// IngestOptions say what to do when a study holds other inputs than those given.
+type IngestOptions struct {
+	Add, Replace bool
+}
+
+// Ingest makes the study hold the inputs that settings name, and saves settings.
+func (r *Run) Ingest(ctx context.Context, settings data.Settings, options IngestOptions) error {
+	inputs, err := absolute(settings.Inputs)
+	if err != nil {
+		return err
+	}
+	switch held := r.Settings.Inputs; {
+	case options.Add:
+		inputs = slices.Compact(slices.Sorted(slices.Values(append(inputs, held...))))
+	case !options.Replace && r.Folder.Committed() && len(held) > 0 && !slices.Equal(held, inputs):
+		return data.BadSetting("%s holds a study of %s; pass --add to extend it, --replace to start it over, or -o with another folder",
+			r.Folder.Dir, strings.Join(held, ", "))
+	}
+	settings.Inputs = inputs
+	for _, path := range []*string{&settings.Gold, &settings.Library} {
+		if *path != "" {
+			if *path, err = filepath.Abs(*path); err != nil {
+				return err
+			}
+		}
+	}
+	tally, err := ingest.Run(ctx, r.Folder, settings, r.Console.Progress("Reading"))
+	if err != nil {
+		return err
+	}
+	if tally.Read < tally.Inputs {
+		r.Console.Note("Read %s of %s; the rest are unchanged.", textio.Thousands(tally.Read), textio.Count(tally.Inputs, "input"))
+	}
+	r.Settings = settings
+	return r.Folder.SaveSettings(settings)
+}
+
+// absolute returns paths in one spelling and order. It expands the globs that
+// a shell has left, as those of Windows do.
+func absolute(paths []string) ([]string, error) {
+	var all []string
+	for _, path := range paths {
+		matches, _ := filepath.Glob(path) // a name that is no valid pattern stands for itself
+		if len(matches) == 0 || exists(path) {
+			matches = []string{path}
+		}
+		for _, match := range matches {
+			if !exists(match) {
+				return nil, fmt.Errorf("%s: no such file or folder", match)
+			}
+			abs, err := filepath.Abs(match)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, abs)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all), nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
