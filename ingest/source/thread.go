@@ -34,8 +34,8 @@ func (t *Thread) Say(kind data.StepKind, text string) int32 {
 // ToolCall adds a call of a tool under the agent's own name for it. args is a
 // JSON object, or a JSON string that holds one or holds free text.
 func (t *Thread) ToolCall(id, tool string, args jsonio.Raw) int32 {
-	action, target, text := describeCall(tool, args)
-	return t.Act(id, tool, action, target, text)
+	use := describeCall(tool, args)
+	return t.Act(id, tool, use.action, use.target, use.text)
 }
 
 // Act adds a tool call that the log gives in other terms than JSON arguments.

@@ -14,3 +14,9 @@ func Unmarshal(b []byte, v any) error { return json.Unmarshal(b, v) }
 func Marshal(v any) ([]byte, error) {
 	return json.MarshalWithOption(v, json.DisableHTMLEscape())
 }
+
+// String returns the text of a JSON string, and false for any other value.
+func String(raw Raw) (s string, ok bool) {
+	ok = len(raw) > 0 && raw[0] == '"' && Unmarshal(raw, &s) == nil
+	return s, ok
+}
