@@ -4,11 +4,14 @@ import (
 	"slices"
 
 	"github.com/trajstat/trajstat/ingest/agentlog"
+	"github.com/trajstat/trajstat/ingest/paper"
 	"github.com/trajstat/trajstat/ingest/source"
 )
 
 // formats are asked in order; the first to claim a folder or file reads it.
 var formats = slices.Concat(
-	[]*source.Format{},
+	[]*source.Format{
+		paper.Format,
+	},
 	agentlog.Formats,
 )
