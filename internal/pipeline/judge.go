@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/internal/llm"
 	"github.com/trajstat/trajstat/taxonomy"
 	"github.com/trajstat/trajstat/taxonomy/rules"
 )
@@ -11,6 +12,9 @@ type JudgeOptions struct {
 	// Named says that the user named the judge in this command, without which
 	// no model is called.
 	Named bool
+	// AllAttempts has a model label every group, not only the first of each task and setting.
+	AllAttempts bool
+	Model       llm.Options
 }
 
 // newJudge returns the judge that the study's settings name, or nil if their
