@@ -33,6 +33,7 @@ func newReport(c *console.Console) *cobra.Command {
 // reportFlags adds the flags of every command that ends in a report.
 func reportFlags(cmd *cobra.Command) *pipeline.ReportOptions {
 	var options pipeline.ReportOptions
+	cmd.Flags().BoolVar(&options.TwoColumn, "two-column", false, "draw figures for the width of a page, not of one column")
 	jsonFlag(cmd, &options.JSON)
 	return &options
 }

@@ -1,0 +1,206 @@
+package report
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/internal/textio"
+)
+
+// How much of each list fits on one screen. The pages have the rest.
+const (
+	shownConclusions = 4
+	shownArms        = 8
+	shownRows        = 12
+	shownColumns     = 8
+	shownChecks      = 4
+	shownFindings    = 3
+	widestCell       = 44
+)
+
+const syntheticNote = "Synthetic data: these trials were generated, and say nothing about any real agent or skill."
+
+// A screen collects lines of text that are safe for a terminal.
+type screen struct{ lines []string }
+
+func (s *screen) line(indent, text string) { s.lines = append(s.lines, indent+textio.OneLine(text)) }
+
+// gap ends a paragraph.
+func (s *screen) gap() {
+	if n := len(s.lines); n > 0 && s.lines[n-1] != "" {
+		s.lines = append(s.lines, "")
+	}
+}
+
+func (s *screen) more(indent string, n int, noun string) {
+	if n > 0 {
+		s.line(indent, fmt.Sprintf("… and %s in the report.", textio.Count(n, "more "+noun)))
+	}
+}
+
+func (s *screen) grid(g Grid, rows int, noun string) {
+	columns := min(len(g.Columns), shownColumns)
+	table := [][]string{slices.Clone(g.Columns[:columns])}
+	for _, row := range g.Rows[:min(rows, len(g.Rows))] {
+		texts := make([]string, columns)
+		for i := range texts {
+			texts[i] = row[i].String()
+		}
+		table = append(table, texts)
+	}
+	widths := make([]int, columns)
+	for _, row := range table {
+		for i := range row {
+			row[i] = clipMiddle(textio.OneLine(row[i]), widestCell)
+			widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
+		}
+	}
+	for _, row := range table {
+		for i := range row {
+			if g.numeric(i) {
+				row[i] = fmt.Sprintf("%*s", widths[i], row[i])
+			} else {
+				row[i] = fmt.Sprintf("%-*s", widths[i], row[i])
+			}
+		}
+		s.lines = append(s.lines, strings.TrimRight("  "+strings.Join(row, "  "), " "))
+	}
+	s.more("  ", len(g.Rows)-rows, noun)
+	s.more("  ", len(g.Columns)-columns, "column")
+}
+
+// clipMiddle keeps both ends of a long name, since names of jobs and models differ at either.
+func clipMiddle(s string, n int) string {
+	runes := []rune(s)
+	if len(runes) <= n {
+		return s
+	}
+	return string(runes[:n/2]) + "…" + string(runes[len(runes)-(n-1)/2:])
+}
+
+// Text lays the summary out for a terminal. The report was written to dir.
+func (s *Summary) Text(dir string) string {
+	var out screen
+	for _, c := range s.Answer[:min(shownConclusions, len(s.Answer))] {
+		out.line("", c.String())
+	}
+	out.more("", len(s.Answer)-shownConclusions, "comparison")
+	if s.Synthetic {
+		out.line("", syntheticNote)
+	}
+	for _, paragraph := range []func(*screen){s.printWhatIf, s.printArms, s.printSlices, s.printModes, s.printChecks, s.printFindings} {
+		out.gap()
+		paragraph(&out)
+	}
+	out.gap()
+	out.line("", s.holdings())
+	if s.Problems > 0 {
+		out.line("", fmt.Sprintf("List the problems with: trajstat export %s problems", dir))
+	}
+	out.line("", fmt.Sprintf("Report: %s, beside %s, %s/ and %s/.", filepath.Join(dir, htmlFile), markdownFile, tablesDir, figuresDir))
+	return strings.Join(out.lines, "\n")
+}
+
+func (s *Summary) printWhatIf(out *screen) {
+	if s.WhatIf == nil {
+		return
+	}
+	out.line("", s.WhatIf.lead())
+	for _, move := range s.WhatIf.Moved[:min(shownRows, len(s.WhatIf.Moved))] {
+		out.line("  ", move.String())
+	}
+	out.more("  ", len(s.WhatIf.Moved)-shownRows, "conclusion")
+	for _, note := range s.WhatIf.Notes {
+		out.line("", note)
+	}
+}
+
+func (s *Summary) printArms(out *screen) {
+	if len(s.Arms) > 1 || (len(s.Arms) == 1 && s.Arms[0].Success != nil) {
+		out.grid(armsGrid(s.Arms), shownArms, "arm")
+		out.line("", "Arms: "+s.ArmsFrom+".")
+	}
+}
+
+func (s *Summary) printSlices(out *screen) {
+	for _, c := range s.Retrieval[:min(shownConclusions, len(s.Retrieval))] {
+		out.line("", "Retrieval, "+c.String())
+	}
+	for _, g := range s.Slices {
+		out.gap()
+		out.line("", g.Title+":")
+		out.grid(g, shownRows, "row")
+	}
+}
+
+func (s *Summary) printModes(out *screen) {
+	if len(s.Modes) > 0 {
+		out.line("", fmt.Sprintf("Failure modes%s (%s):", prefixed(" against ", s.Modes[0].Baseline), s.Labels))
+	}
+	for _, m := range s.Modes {
+		out.line("  ", m.Text)
+	}
+}
+
+func (s *Summary) printChecks(out *screen) {
+	shown := 0
+	// A study with no grave doubt has room for its first lesser one.
+	for _, c := range s.Checks {
+		if shown < shownChecks && (c.Serious || shown == 0) {
+			out.line("", checkWord(c)+": "+c.Message)
+			if c.Mend != "" {
+				out.line("  ", "Mend: "+c.Mend)
+			}
+			shown++
+		}
+	}
+	out.more("", len(s.Checks)-shown, "check")
+}
+
+func checkWord(c data.Check) string {
+	if c.Serious {
+		return "Warning"
+	}
+	return "Note"
+}
+
+func (s *Summary) printFindings(out *screen) {
+	for _, f := range s.Findings[:min(shownFindings, len(s.Findings))] {
+		var where string
+		if len(f.Citations) > 0 {
+			where = "see " + join(" ", f.Citations[0].TrialID, Place(f.Citations[0].Quote))
+		}
+		out.line("", "Audit: "+f.Message+aside(where))
+		if f.Mend != "" {
+			out.line("  ", "Mend: "+f.Mend)
+		}
+	}
+	out.more("", len(s.Findings)-shownFindings, "finding")
+}
+
+// Place says where in its trial a quote is, or "" if that is unknown.
+func Place(q data.Quote) string {
+	if q.Step > 0 {
+		return fmt.Sprintf("step %d", q.Step)
+	}
+	return strings.ReplaceAll(string(q.Document), "_", " ")
+}
+
+func armsGrid(arms []Arm) Grid {
+	g := Grid{Title: "Success by arm", Columns: []string{"arm", "success", "95% interval", "passed", "lost"}}
+	for _, arm := range arms {
+		name, rate := text(arm.Name), valueCell(arm.Success, percent)
+		name.Pick.Arm = arm.Name
+		if arm.Success != nil {
+			rate.Bar = arm.Success.Value
+		}
+		passed := number(float64(arm.Pass), amount)
+		passed.Text += " of " + textio.Thousands(arm.Pass+arm.Fail)
+		g.Rows = append(g.Rows, []cell{name, rate, text(interval(arm.Success, percent)), passed, number(float64(arm.Unscored), amount)})
+	}
+	return g.withoutEmptyColumns()
+}
