@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/trajstat/trajstat/ingest/agentlog"
+	"github.com/trajstat/trajstat/ingest/atif"
+	"github.com/trajstat/trajstat/ingest/harbor"
 	"github.com/trajstat/trajstat/ingest/paper"
 	"github.com/trajstat/trajstat/ingest/source"
 )
@@ -11,6 +13,8 @@ import (
 // formats are asked in order; the first to claim a folder or file reads it.
 var formats = slices.Concat(
 	[]*source.Format{
+		harbor.Format,
+		atif.Format,
 		paper.Format,
 	},
 	agentlog.Formats,

@@ -1,0 +1,139 @@
+// Package atif reads the Agent Trajectory Interchange Format, versions 1.x,
+// with its subagents and continuations, alone or inside a harness's trial.
+package atif
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/ingest/harness"
+	"github.com/trajstat/trajstat/ingest/source"
+	"github.com/trajstat/trajstat/internal/jsonio"
+)
+
+const name = "atif"
+
+// Format reads an ATIF trajectory and the files that it refers to.
+var Format = &source.Format{
+	Name:      name,
+	Looks:     "ATIF trajectories (trajectory.json)",
+	ClaimFile: claim,
+	ReadLog:   readLog,
+}
+
+var (
+	version = regexp.MustCompile(`"schema_version"\s*:\s*"ATIF`)
+	// A writer that sorts keys, or leaves the version out, still opens with these.
+	unversioned = regexp.MustCompile(`^\{\s*"(?:agent|steps|session_id)"[\s\S]*"steps"\s*:\s*\[\s*\{[\s\S]*"source"\s*:\s*"(?:user|system|agent)"`)
+)
+
+// claim gives no identity, since session IDs recur: a file names its own parts.
+func claim(file *source.Head) (source.Identity, bool) {
+	head := bytes.TrimSpace(file.Bytes)
+	return source.Identity{}, bytes.HasPrefix(head, []byte("{")) &&
+		(version.Match(head) || bytes.Contains(head, []byte(`"step_id"`)) && unversioned.Match(head))
+}
+
+// A reader records one trajectory and all that it refers to.
+type reader struct {
+	in  *source.Input
+	rec *source.Recorder
+	// prefix is what stands before "trajectory.json" in the first file's name.
+	prefix string
+	read   map[string]bool // files, so that references cannot loop
+	// The usage and cost that the steps add up to.
+	usage data.Usage
+	cost  *float64
+}
+
+func readLog(in *source.Input, files []source.File, rec *source.Recorder) error {
+	path := files[0].Path
+	r := reader{in: in, rec: rec, read: map[string]bool{}}
+	if prefix, _, ok := strings.Cut(filepath.Base(path), "trajectory.json"); ok {
+		r.prefix = prefix
+	}
+	t, sum, err := r.load(path)
+	if err != nil {
+		return err
+	}
+	trial, alone := &rec.Trial, in.Format.Name == name
+	if alone {
+		trial.ID = fmt.Sprintf("%s-%012x", cmp.Or(t.TrajectoryID, t.SessionID, name), sum>>16)
+		trial.Orphan = t.Agent.Extra.ParentSession != nil || len(t.Steps) > 0 && t.Steps[0].Copied
+	}
+	trial.Agent = cmp.Or(trial.Agent, harness.Known(t.Agent.Name))
+	trial.AgentVersion = cmp.Or(trial.AgentVersion, harness.Known(textOf(t.Agent.Version)))
+	trial.Model = cmp.Or(trial.Model, harness.Known(t.model()))
+
+	// The last file of a run states its totals, which take in calls that left no step.
+	final := r.record(t, path, rec.Main()).Final
+	trial.Usage = trial.Plus(harness.Fuller(harness.Tokens(final.Prompt, final.Cached, final.Completion), r.usage))
+	trial.CostUSD = harness.AddCost(trial.CostUSD, cmp.Or(harness.AddCost(nil, final.Cost), r.cost))
+	if alone {
+		trial.Unanswered = rec.Steps() > 0 && !rec.Answered()
+		harness.Instruction(rec, "")
+	}
+	return nil
+}
+
+// load parses a file and returns a hash of its content.
+func (r *reader) load(path string) (*trajectory, uint64, error) {
+	text, err := r.in.ReadFile(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	r.read[path] = true
+	var t trajectory
+	if err := jsonio.Unmarshal(text, &t); err != nil {
+		return nil, 0, &fs.PathError{Op: "parse", Path: path, Err: err}
+	}
+	return &t, xxh3.Hash(text), nil
+}
+
+// follow loads the file that a reference in the file at from names, or returns
+// nil. A set of files that was copied elsewhere, or given a common prefix,
+// is still found.
+func (r *reader) follow(from, ref string) (*trajectory, string) {
+	dir, base := filepath.Dir(from), filepath.Base(filepath.FromSlash(ref))
+	paths := []string{filepath.Join(dir, r.prefix+base), filepath.Join(dir, base)}
+	if !filepath.IsAbs(ref) && base != ref {
+		paths = append([]string{filepath.Join(dir, filepath.FromSlash(ref))}, paths...)
+	}
+	for _, path := range paths {
+		if r.read[path] {
+			return nil, ""
+		}
+		t, _, err := r.load(path)
+		if !errors.Is(err, fs.ErrNotExist) {
+			harness.Present(r.in, path, err)
+			return t, path
+		}
+	}
+	r.in.Problem(from, 0, fmt.Errorf("refers to %s, which is missing", ref))
+	return nil, ""
+}
+
+// record adds a trajectory and its continuations to a thread, and returns the last of them.
+func (r *reader) record(t *trajectory, path string, thread *source.Thread) *trajectory {
+	for {
+		d := document{reader: r, trajectory: t, path: path, cacheApart: t.cacheApart()}
+		d.record(thread)
+		if t.Continued == "" {
+			return t
+		}
+		next, nextPath := r.follow(path, t.Continued)
+		if next == nil {
+			return t
+		}
+		t, path = next, nextPath
+	}
+}

@@ -1,0 +1,62 @@
+package harness
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/ingest/source"
+)
+
+// wrappers are the texts between which agents put the task in their first prompt.
+var wrappers = []struct{ before, after string }{
+	{"\nTask Description:\n", "\nCurrent terminal state:"},           // Terminus
+	{"Please solve this issue: ", "\nYou can execute bash commands"}, // mini-swe-agent
+}
+
+var (
+	memoryStart = regexp.MustCompile(`(?i)^(?:<!--.*(?:workflow|procedure).*(?:begin|start).*-->|<workflow[_ -]?(?:memory|context)>|#{1,4} *workflow[ _-](?:memory|memories|context)\b[^a-z]*$)`)
+	memoryEnd   = regexp.MustCompile(`(?im)^(?:<!--.*(?:workflow|procedure).*end.*-->|</workflow[_ -]?(?:memory|context)>)`)
+)
+
+// Instruction attaches the task as stated, and apart from it any workflow
+// memory. If stated is empty, the task is taken from the first request, so the
+// logs must have been read.
+func Instruction(rec *source.Recorder, stated string) {
+	task, memory := splitMemory(cmp.Or(stated, unwrap(rec.Request())))
+	if memory == "" && stated != "" {
+		// A harness may add the memory to the prompt and not to the task.
+		_, memory = splitMemory(unwrap(rec.Request()))
+	}
+	rec.Document(data.DocInstruction, "", strings.TrimSpace(task))
+	rec.Document(data.DocWorkflow, "", strings.TrimSpace(memory))
+}
+
+func unwrap(prompt string) string {
+	for _, w := range wrappers {
+		if _, rest, ok := strings.Cut(prompt, w.before); ok {
+			if end := strings.LastIndex(rest, w.after); end >= 0 {
+				return rest[:end]
+			}
+		}
+	}
+	return prompt
+}
+
+// splitMemory takes workflow memory out of an instruction. It runs from its
+// opening line to its closing line, or else to the end.
+func splitMemory(text string) (task, memory string) {
+	start := 0
+	for line := range strings.Lines(text) {
+		if (line[0] == '<' || line[0] == '#') && memoryStart.MatchString(line) {
+			end := len(text)
+			if at := memoryEnd.FindStringIndex(text[start:]); at != nil {
+				end = start + at[1]
+			}
+			return text[:start] + text[end:], text[start:end]
+		}
+		start += len(line)
+	}
+	return text, ""
+}
