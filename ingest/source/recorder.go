@@ -27,13 +27,16 @@ type Recorder struct {
 	pending int             // bytes of text in rows.Steps
 	callAt  map[uint64]int  // index in rows.Calls by key
 	digest  *xxh3.Hasher
+	skills  detector
+	// asked says that a step made a request or reports an error, and answered that one came from the model.
+	asked, answered bool
 }
 
 // Begin starts a trial. An empty id is replaced by the input's name.
 func (in *Input) Begin(id string) *Recorder {
 	in.endOpen()
 	name := in.Name(in.Path)
-	rec := &Recorder{in: in, digest: xxh3.New(), callAt: map[uint64]int{}}
+	rec := &Recorder{in: in, digest: xxh3.New(), callAt: map[uint64]int{}, skills: newDetector()}
 	rec.Trial = data.Trial{ID: cmp.Or(id, name), Source: name, Format: in.Format.Name}
 	in.open = rec
 	return rec
@@ -62,6 +65,7 @@ func (r *Recorder) Main() *Thread { return r.Thread(data.MainThread) }
 // Thread returns the thread with an ID, starting it if need be. A new thread
 // other than the main one is taken for a subagent of the main one.
 func (r *Recorder) Thread(id string) *Thread {
+	id = Clean(id)
 	if i := slices.IndexFunc(r.threads, func(t *Thread) bool { return t.ID == id }); i >= 0 {
 		return r.threads[i]
 	}
@@ -71,6 +75,17 @@ func (r *Recorder) Thread(id string) *Thread {
 	}
 	r.threads = append(r.threads, t)
 	return t
+}
+
+// TopThread returns the thread for a log that no other log of its session
+// started. parent is the session that it names as its parent, if any. A
+// subagent's log read on its own is an orphan and its trial's main thread.
+func (r *Recorder) TopThread(id, parent string) *Thread {
+	if parent != "" && r.in.Format.ReadLog == nil {
+		return r.Thread(id)
+	}
+	r.Trial.Orphan = r.Trial.Orphan || parent != ""
+	return r.Main()
 }
 
 // Document attaches text that is no step.
@@ -98,12 +113,31 @@ func (r *Recorder) addStep(s data.Step) data.Step {
 		r.Trial.Started = s.Time
 	}
 	r.hash(string(s.Kind), s.Target, s.Text)
+	r.skills.noteMentions(s.Target)
+	r.skills.noteMentions(s.Text)
+	r.noteAnswer(&s)
 	r.rows.Steps = append(r.rows.Steps, s)
 	if r.pending += len(s.Text) + 128; r.pending > flushBytes {
 		r.write(&data.Transcript{Steps: r.rows.Steps})
 		r.rows.Steps, r.pending = nil, 0
 	}
 	return s
+}
+
+// apiErrors open the messages that an agent's program writes in the model's
+// place, which converters pass on as the agent's own.
+var apiErrors = []string{
+	"API Error", "[API Error", "Invalid API key", "Credit balance is too low", "Failed to authenticate",
+	"Not logged in", "Please run /login", "Claude AI usage limit reached", "You've hit your",
+}
+
+func (r *Recorder) noteAnswer(s *data.Step) {
+	switch {
+	case s.Kind == data.StepUser, s.Kind == data.StepError, s.Kind == data.StepAgent && hasAnyPrefix(s.Text, apiErrors):
+		r.asked = true
+	case s.Kind == data.StepAgent, s.Kind == data.StepReasoning, s.Kind == data.StepToolCall:
+		r.answered = true
+	}
 }
 
 func (r *Recorder) write(rows *data.Transcript) {
@@ -122,15 +156,13 @@ func (r *Recorder) End() {
 		trial.Factors = trial.Factors.With(f.Name, Clean(f.Value))
 	}
 	for _, t := range r.threads {
-		t.TrialID = trial.ID
+		t.TrialID, t.Name = trial.ID, Clean(t.Name)
 		rows.Threads = append(rows.Threads, t.Thread)
 	}
 	for i := range rows.Calls {
 		rows.Calls[i].TrialID = trial.ID
 	}
-	for i := range rows.SkillEvents {
-		rows.SkillEvents[i].TrialID = trial.ID
-	}
+	rows.SkillEvents = r.skills.finish(trial)
 	for i := range rows.Documents {
 		rows.Documents[i].TrialID = trial.ID
 	}
@@ -140,6 +172,7 @@ func (r *Recorder) End() {
 	if trial.Steps > 0 || len(rows.Documents)+len(rows.Threads) > 0 {
 		trial.Digest = strconv.FormatUint(r.digest.Sum64(), 16)
 	}
+	trial.Unanswered = trial.Unanswered || r.asked && !r.answered
 	rows.Trial = *trial
 	rows.SumUsage()
 	trial.Usage = rows.Trial.Usage
