@@ -17,6 +17,7 @@ import (
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/data/store"
+	"github.com/trajstat/trajstat/ingest/manifest"
 	"github.com/trajstat/trajstat/ingest/source"
 )
 
@@ -57,10 +58,11 @@ func (e *NothingFound) Error() string {
 }
 
 type job struct {
-	folder   *store.Folder
-	settings data.Settings
-	cache    cache
-	progress Progress
+	folder    *store.Folder
+	settings  data.Settings
+	cache     cache
+	progress  Progress
+	manifests manifest.Set
 }
 
 func newJob(folder *store.Folder, settings data.Settings, progress Progress) *job {
@@ -68,7 +70,7 @@ func newJob(folder *store.Folder, settings data.Settings, progress Progress) *jo
 	program, _ := os.Executable()
 	build := source.StampOf(program)
 	recipe := fingerprint(build.Size, build.Modified, settings.Columns, settings.Reward, settings.ArmBy, settings.By)
-	return &job{folder, settings, cache{folder, recipe}, progress}
+	return &job{folder, settings, cache{folder, recipe}, progress, nil}
 }
 
 // Run makes the study in folder hold exactly what settings.Inputs hold. Those
@@ -79,6 +81,9 @@ func Run(ctx context.Context, folder *store.Folder, settings data.Settings, prog
 		return Tally{}, err
 	}
 	j, tally := newJob(folder, settings, progress), Tally{Inputs: len(claims)}
+	if j.manifests, err = findManifests(claims); err != nil {
+		return tally, err
+	}
 	batches := j.cache.load()
 	for {
 		var unread []claim
@@ -91,7 +96,7 @@ func Run(ctx context.Context, folder *store.Folder, settings data.Settings, prog
 			return tally, err
 		}
 		batches, tally.Read = append(batches, fresh...), tally.Read+len(unread)
-		m, err := merge(batches, problems, settings)
+		m, err := merge(batches, problems, settings, j.manifests)
 		if err != nil {
 			return tally, err
 		}
@@ -118,7 +123,7 @@ func (j *job) state(batches []*batch, problems []data.Problem) string {
 	}
 	slices.Sort(names)
 	s := j.settings
-	return fingerprint(names, s.Arms, s.Factors, s.Baseline, s.PassAt)
+	return fingerprint(names, s.Arms, s.Factors, s.Baseline, s.PassAt, manifestsState(j.manifests))
 }
 
 func (j *job) commit(m *merged, batches []*batch, problems []data.Problem) error {

@@ -9,6 +9,7 @@ import (
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/data/design"
 	"github.com/trajstat/trajstat/data/store"
+	"github.com/trajstat/trajstat/ingest/manifest"
 	"github.com/trajstat/trajstat/ingest/source"
 )
 
@@ -41,9 +42,13 @@ type merged struct {
 	trials   []data.Trial
 	intake   data.Intake
 	problems []data.Problem
+
+	// What manifests stated: the arm of so many trials, and the pools of these.
+	armsByManifest int
+	uses           []data.Selection
 }
 
-func merge(batches []*batch, problems []data.Problem, settings data.Settings) (*merged, error) {
+func merge(batches []*batch, problems []data.Problem, settings data.Settings, manifests manifest.Set) (*merged, error) {
 	m := &merged{problems: slices.Clone(problems)}
 	m.collect(batches)
 	m.intake.Duplicates = dropDuplicates(m.all)
@@ -52,12 +57,14 @@ func merge(batches []*batch, problems []data.Problem, settings data.Settings) (*
 	if len(m.kept) == 0 && !slices.ContainsFunc(m.readings, func(r *reading) bool { return len(r.Selections) > 0 }) {
 		return nil, &NothingFound{settings.Inputs, m.problems}
 	}
+	m.applyManifests(manifests)
 	if err := assignFactors(m.kept, settings.Factors); err != nil {
 		return nil, err
 	}
 	if err := assignArms(m.kept, settings, &m.intake); err != nil {
 		return nil, err
 	}
+	m.creditManifests()
 	for i := range m.trials {
 		m.trials[i].Outcome = m.trials[i].OutcomeAt(settings.PassAt)
 	}
@@ -120,7 +127,7 @@ func (m *merged) keep() {
 
 // study returns the tables to commit, once edits have been applied.
 func (m *merged) study() (*data.Study, []store.Placement) {
-	s := &data.Study{Intake: m.intake, Trials: m.trials, Problems: m.problems}
+	s := &data.Study{Intake: m.intake, Trials: m.trials, Problems: m.problems, Selections: m.uses}
 	var index []store.Placement
 	for _, e := range m.kept {
 		if e.stored != nil {
