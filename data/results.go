@@ -70,6 +70,8 @@ type Table struct {
 	Note    string
 	Columns []string
 	Rows    [][]Cell
+	// Topic is the section of the report that shows the table, if any.
+	Topic string
 }
 
 // A Cell is text or a number. The zero Cell is unknown.

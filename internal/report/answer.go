@@ -97,13 +97,9 @@ func (r *Report) compare(diff *data.Estimate) Conclusion {
 	c := Conclusion{Verdict: verdictOf(diff), Estimate: diff}
 	shown, where := diff, prefixed(" in ", sliceName(diff.Slice))
 	if c.Verdict == Lower {
-		shown = reversed(diff)
+		shown = Reversed(diff)
 	}
-	var p string
-	if diff.PHolm != nil {
-		p = "adjusted p " + pValue(*diff.PHolm)
-	}
-	c.Detail = join(", ", prefixed("95% interval ", interval(shown, points)), p, counted(diff.Tasks, "task"))
+	c.Detail = join(", ", prefixed("95% interval ", interval(shown, points)), adjustedP(diff), counted(diff.Tasks, "task"))
 	if c.Verdict != CannotTell {
 		c.Text = fmt.Sprintf("%s beats %s by %.1f points%s", shown.Arm, shown.Baseline, 100*shown.Value, where)
 		return c

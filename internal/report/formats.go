@@ -2,29 +2,12 @@ package report
 
 import (
 	"bytes"
-	"encoding/csv"
 	"fmt"
 	"regexp"
 	"strings"
 
-	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/internal/textio"
 )
-
-func tableCSV(t *data.Table) []byte {
-	var b bytes.Buffer
-	w := csv.NewWriter(&b)
-	_ = w.Write(t.Columns)
-	for _, row := range t.Rows {
-		texts := make([]string, len(row))
-		for i, c := range row {
-			texts[i] = c.Text
-		}
-		_ = w.Write(texts)
-	}
-	w.Flush()
-	return b.Bytes()
-}
 
 var (
 	markdownEscaper = strings.NewReplacer(
@@ -73,7 +56,7 @@ func (g *Grid) writeRows(b *bytes.Buffer, escape func(string) string, open, betw
 func (g *Grid) alignments(left, right string) string {
 	var b strings.Builder
 	for i := range g.Columns {
-		if g.numeric(i) {
+		if g.Numeric(i) {
 			b.WriteString(right)
 		} else {
 			b.WriteString(left)
@@ -82,7 +65,8 @@ func (g *Grid) alignments(left, right string) string {
 	return b.String()
 }
 
-func (g *Grid) markdown() []byte {
+// Markdown writes the grid as a table under its title.
+func (g *Grid) Markdown() []byte {
 	var b bytes.Buffer
 	fmt.Fprintf(&b, "**%s**\n\n", EscapeMarkdown(g.Title))
 	g.writeRows(&b, EscapeMarkdown, "| ", " | ", " |\n", "|"+g.alignments("---|", "--:|")+"\n")

@@ -10,10 +10,15 @@ import (
 
 // A Grid is a table of estimates, laid out for people.
 type Grid struct {
+	// Name is the start of the names of the grid's files.
+	Name string `json:"-"`
 	Title   string   `json:"title"`
 	Note    string   `json:"note,omitempty"`
 	Columns []string `json:"columns"`
 	Rows    [][]cell `json:"rows"`
+
+	// stored marks the layout of a [data.Table].
+	stored bool
 }
 
 type cell struct {
@@ -24,18 +29,23 @@ type cell struct {
 	Number *float64 `json:"number,omitempty"`
 	// Strong marks a difference whose adjusted p is significant.
 	Strong bool `json:"significant,omitempty"`
-	// Bar is a share to draw behind the text.
+	// Bar is a fraction of the cell's width to fill.
 	Bar float64 `json:"-"`
+	// Hint is shown when the cell is pointed at.
+	Hint string `json:"-"`
 	// Pick selects the trials behind the cell.
-	Pick pick `json:"-"`
+	Pick Pick `json:"-"`
 }
-
-// A pick selects trials; its empty fields match any.
-type pick struct{ Mode, Arm, Task, Skill, Trial string }
 
 func (c cell) String() string { return c.Text + aside(c.Aside) }
 
 func text(s string) cell { return cell{Text: s} }
+
+// picking returns the cell as a link to the trials that have these tags.
+func (c cell) picking(tags ...Tag) cell {
+	c.Pick = tags
+	return c
+}
 
 func number(x float64, write func(float64) string) cell { return cell{Text: write(x), Number: &x} }
 
@@ -45,7 +55,7 @@ func valueCell(e *data.Estimate, write func(float64) string) cell {
 		return cell{}
 	}
 	c := number(e.Value, write)
-	c.Strong = verdictOf(e) != CannotTell
+	c.Strong, c.Hint = verdictOf(e) != CannotTell, join("; ", totals(e), prefixed("95% interval ", interval(e, write)), adjustedP(e))
 	return c
 }
 
@@ -56,8 +66,8 @@ func intervalCell(e *data.Estimate, write func(float64) string) cell {
 	return c
 }
 
-// numeric reports whether a column holds numbers.
-func (g *Grid) numeric(column int) bool {
+// Numeric reports whether a column holds numbers.
+func (g Grid) Numeric(column int) bool {
 	return slices.ContainsFunc(g.Rows, func(row []cell) bool { return row[column].Number != nil })
 }
 
@@ -74,9 +84,12 @@ func (g Grid) withoutEmptyColumns() Grid {
 	return g
 }
 
+// pickColumns are the columns whose cells select trials.
+var pickColumns = map[string]TagKey{"task": TagTask, "skill": TagSkill, "mode": TagMode, "trial": TagTrial, "trial_id": TagTrial}
+
 // gridOf lays out a table. Cells that name a task, skill, trial or mode select its trials.
 func gridOf(t *data.Table) Grid {
-	g := Grid{Title: t.Title, Note: t.Note, Columns: t.Columns}
+	g := Grid{Name: t.Name, Title: t.Title, Note: t.Note, Columns: t.Columns, stored: true}
 	for _, row := range t.Rows {
 		cells := make([]cell, len(t.Columns))
 		for i, c := range row[:min(len(row), len(cells))] {
@@ -84,17 +97,9 @@ func gridOf(t *data.Table) Grid {
 			if x, err := strconv.ParseFloat(c.Text, 64); c.Numeric && err == nil {
 				cells[i].Number = &x
 			}
-			switch p := &cells[i].Pick; t.Columns[i] {
-			case "task":
-				p.Task = c.Text
-			case "skill":
-				if !c.Numeric { // else it is the arm of that name
-					p.Skill = c.Text
-				}
-			case "trial", "trial_id":
-				p.Trial = c.Text
-			case "mode":
-				p.Mode = c.Text
+			// A column of numbers named skill is the arm of that name.
+			if key, ok := pickColumns[t.Columns[i]]; ok && !c.Numeric && c.Text != "" {
+				cells[i].Pick = Pick{{key, c.Text}}
 			}
 		}
 		g.Rows = append(g.Rows, cells)
@@ -117,6 +122,22 @@ func (r *Report) askedSlices() []Grid {
 	return grids
 }
 
+// slicings lists the sets of factors by which a metric is sliced, single factors first.
+func (r *Report) slicings(metric data.Metric) [][]string {
+	var sets [][]string
+	for _, slice := range distinct(r.find.byMetric[metric], sliceOf) {
+		var names []string
+		for _, f := range slice.Factors() {
+			names = append(names, f.Name)
+		}
+		if names != nil && !slices.ContainsFunc(sets, func(set []string) bool { return slices.Equal(set, names) }) {
+			sets = append(sets, names)
+		}
+	}
+	slices.SortStableFunc(sets, func(a, b []string) int { return len(a) - len(b) })
+	return sets
+}
+
 // slicedBy returns a metric's estimates in the slices of just these sorted factors.
 func (r *Report) slicedBy(metric data.Metric, factors []string) []*data.Estimate {
 	found := r.find.where(metric, func(e *data.Estimate) bool {
@@ -136,33 +157,21 @@ func sliceCell(s data.Slice) cell {
 
 // successBy has a row for each slice: every arm's rate, then its difference from the baseline.
 func (r *Report) successBy(factors []string) Grid {
-	arms, by := r.study.Intake.Arms, strings.Join(factors, ", ")
-	g := Grid{Title: "Success by " + by, Columns: append([]string{by}, arms...)}
-	treated := arms[min(1, len(arms)):]
-	for _, arm := range treated {
-		g.Columns = append(g.Columns, arm+" − "+arms[0])
+	var measures []measure
+	for _, slice := range distinct(r.slicedBy(data.SuccessRate, factors), sliceOf) {
+		measures = append(measures, measure{
+			name: sliceCell(slice).picking(sliceTags(slice)...), slice: slice,
+			value: data.SuccessRate, diff: data.SuccessDiff, write: percent, writeDiff: points,
+		})
 	}
-	rate := valueCell
-	if len(arms) == 1 {
-		rate = intervalCell
-	}
-	for _, slice := range distinct(r.slicedBy(data.SuccessRate, factors), func(e *data.Estimate) data.Slice { return e.Slice }) {
-		row := []cell{sliceCell(slice)}
-		for _, arm := range arms {
-			row = append(row, rate(r.find.byKey[key{metric: data.SuccessRate, arm: arm, slice: slice}], percent))
-		}
-		for _, arm := range treated {
-			row = append(row, intervalCell(r.find.byKey[key{metric: data.SuccessDiff, arm: arm, baseline: arms[0], slice: slice}], points))
-		}
-		g.Rows = append(g.Rows, row)
-	}
-	return g.withoutEmptyColumns()
+	by := strings.Join(factors, ", ")
+	return r.byArm(Grid{Name: "success-by-" + by, Title: "Success by " + by}, by, measures)
 }
 
 // retrievalBy has a row for each measure in each slice; no factors means the whole study.
 func (r *Report) retrievalBy(factors []string) Grid {
 	by := strings.Join(factors, ", ")
-	g := Grid{Title: "Retrieval" + prefixed(" by ", by), Columns: []string{"measure", by, "precision", "recall", "F1"}}
+	g := Grid{Name: "retrieval" + prefixed("-by-", by), Title: "Retrieval" + prefixed(" by ", by), Columns: []string{"measure", by, "precision", "recall", "F1"}}
 	found := r.slicedBy(data.Precision, factors)
 	slices.SortStableFunc(found, func(a, b *data.Estimate) int { return data.CompareNatural(a.Level, b.Level) })
 	for _, e := range found {

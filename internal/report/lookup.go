@@ -75,3 +75,5 @@ func distinct[T comparable](estimates []*data.Estimate, field func(*data.Estimat
 }
 
 func levelOf(e *data.Estimate) string { return e.Level }
+
+func sliceOf(e *data.Estimate) data.Slice { return e.Slice }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/internal/textio"
@@ -40,6 +42,14 @@ func pValue(p float64) string {
 		return fmt.Sprintf("%.3f", p)
 	}
 	return fmt.Sprintf("%.2f", p)
+}
+
+// adjustedP writes an estimate's adjusted p, or "" if it has none.
+func adjustedP(e *data.Estimate) string {
+	if e.PHolm == nil {
+		return ""
+	}
+	return "adjusted p " + pValue(*e.PHolm)
 }
 
 // interval writes an estimate's interval, or "" if it has none.
@@ -100,4 +110,27 @@ func sliceName(s data.Slice) string {
 		parts = append(parts, f.Name+" "+f.Value)
 	}
 	return strings.Join(parts, ", ")
+}
+
+// sentence writes an identifier as words, the first with a capital.
+func sentence(id string) string { return upperFirst(strings.ReplaceAll(id, "_", " ")) }
+
+func upperFirst(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + s[size:]
+}
+
+func reward(x float64) string { return fmt.Sprintf("%.3f", x) }
+
+// signed makes a writer of numbers mark those above zero with a plus.
+func signed(write func(float64) string) func(float64) string {
+	return func(x float64) string {
+		if x > 0 {
+			return "+" + write(x)
+		}
+		return write(x)
+	}
 }

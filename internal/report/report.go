@@ -6,11 +6,13 @@
 package report
 
 import (
+	"fmt"
 	"path"
 	"slices"
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/internal/estimatefile"
+	"github.com/trajstat/trajstat/internal/tabular"
 	"github.com/trajstat/trajstat/plots"
 )
 
@@ -78,18 +80,35 @@ func Writes(name string) bool {
 
 // Files returns all of the report's outputs.
 func (r *Report) Files() ([]File, error) {
-	files := []File{{path.Join(tablesDir, "estimates.csv"), estimatefile.Encode(r.results.Estimates)}}
-	for i := range r.results.Tables {
-		t := &r.results.Tables[i]
-		name, grid := path.Join(tablesDir, t.Name), gridOf(t)
-		if Synthetic(r.study) {
-			grid.Note = join(" ", grid.Note, syntheticNote)
+	summary := r.Summary()
+	sections := r.sections(&summary)
+	page, err := r.htmlPage(&summary, sections)
+	if err != nil {
+		return nil, fmt.Errorf("write %s: %w", htmlFile, err)
+	}
+	files := []File{{htmlFile, page}, {markdownFile, markdownPage(&summary, sections)}, r.EstimatesFile()}
+	grids := r.storedGrids(func(*data.Table) bool { return true })
+	for _, t := range r.results.Tables {
+		files = append(files, File{path.Join(tablesDir, t.Name+".csv"), tabular.CSV(t.Columns, t.Rows)})
+	}
+	for _, s := range sections {
+		grids = append(grids, slices.DeleteFunc(slices.Concat(s.Grids, s.More), func(g Grid) bool { return g.stored || g.Name == "" })...)
+	}
+	for _, g := range grids {
+		if summary.Synthetic {
+			g.Note = join(" ", g.Note, syntheticNote)
 		}
-		files = append(files, File{name + ".csv", tableCSV(t)}, File{name + ".md", grid.markdown()}, File{name + ".tex", grid.latex()})
+		name := path.Join(tablesDir, g.fileName())
+		files = append(files, File{name + ".md", g.Markdown()}, File{name + ".tex", g.latex()})
 	}
 	for _, f := range r.figures {
 		name := path.Join(figuresDir, f.Name)
 		files = append(files, File{name + ".svg", f.SVG}, File{name + ".png", f.PNG}, File{name + ".pdf", f.PDF})
 	}
 	return files, nil
+}
+
+// EstimatesFile returns the table of every number.
+func (r *Report) EstimatesFile() File {
+	return File{path.Join(tablesDir, "estimates.csv"), estimatefile.Encode(r.results.Estimates)}
 }

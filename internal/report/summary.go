@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/internal/textio"
@@ -169,3 +170,5 @@ func (s *Summary) holdings() string {
 		after(counted(s.Problems, "problem"), " with files or lines that could not be used"),
 	) + "."
 }
+
+func (s *Summary) armsLine() string { return "Arms: " + strings.TrimSuffix(s.ArmsFrom, ".") + "." }

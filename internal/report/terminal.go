@@ -61,7 +61,7 @@ func (s *screen) grid(g Grid, rows int, noun string) {
 	}
 	for _, row := range table {
 		for i := range row {
-			if g.numeric(i) {
+			if g.Numeric(i) {
 				row[i] = fmt.Sprintf("%*s", widths[i], row[i])
 			} else {
 				row[i] = fmt.Sprintf("%-*s", widths[i], row[i])
@@ -109,7 +109,7 @@ func (s *Summary) printWhatIf(out *screen) {
 	if s.WhatIf == nil {
 		return
 	}
-	out.line("", s.WhatIf.lead())
+	out.line("", s.WhatIf.Lead())
 	for _, move := range s.WhatIf.Moved[:min(shownRows, len(s.WhatIf.Moved))] {
 		out.line("  ", move.String())
 	}
@@ -122,7 +122,7 @@ func (s *Summary) printWhatIf(out *screen) {
 func (s *Summary) printArms(out *screen) {
 	if len(s.Arms) > 1 || (len(s.Arms) == 1 && s.Arms[0].Success != nil) {
 		out.grid(armsGrid(s.Arms), shownArms, "arm")
-		out.line("", "Arms: "+s.ArmsFrom+".")
+		out.line("", s.armsLine())
 	}
 }
 
@@ -191,16 +191,20 @@ func Place(q data.Quote) string {
 }
 
 func armsGrid(arms []Arm) Grid {
-	g := Grid{Title: "Success by arm", Columns: []string{"arm", "success", "95% interval", "passed", "lost"}}
+	g := Grid{Name: "arms", Title: "Success by arm", Columns: []string{"arm", "success", "95% interval", "passed", "lost"}}
 	for _, arm := range arms {
-		name, rate := text(arm.Name), valueCell(arm.Success, percent)
-		name.Pick.Arm = arm.Name
+		inArm := Tag{TagArm, arm.Name}
+		name, rate := text(arm.Name).picking(inArm), valueCell(arm.Success, percent).picking(inArm, Tag{TagOutcome, string(data.Pass)})
 		if arm.Success != nil {
 			rate.Bar = arm.Success.Value
 		}
 		passed := number(float64(arm.Pass), amount)
 		passed.Text += " of " + textio.Thousands(arm.Pass+arm.Fail)
-		g.Rows = append(g.Rows, []cell{name, rate, text(interval(arm.Success, percent)), passed, number(float64(arm.Unscored), amount)})
+		lost := number(float64(arm.Unscored), amount)
+		if arm.Unscored > 0 {
+			lost = lost.picking(inArm, Tag{TagOutcome, string(data.Unscored)})
+		}
+		g.Rows = append(g.Rows, []cell{name, rate, text(interval(arm.Success, percent)), passed, lost})
 	}
 	return g.withoutEmptyColumns()
 }

@@ -29,7 +29,8 @@ type Move struct {
 
 func (m Move) String() string { return fmt.Sprintf("%s: was %s; now %s.", m.What, m.Was, m.Now) }
 
-func (w *WhatIf) lead() string {
+// Lead says which settings differ, and how many conclusions they moved.
+func (w *WhatIf) Lead() string {
 	with := "Drawn with " + strings.Join(w.Flags, " ") + ", not saved in study.yaml. Against the study's own settings, "
 	if len(w.Moved) == 0 {
 		return with + fmt.Sprintf("no conclusion moved (%s compared).", textio.Thousands(w.Compared))
@@ -67,13 +68,13 @@ func (r *Report) sameDifference(e *data.Estimate) *data.Estimate {
 	}
 	k.arm, k.baseline = k.baseline, k.arm
 	if opposite := r.find.byKey[k]; opposite != nil {
-		return reversed(opposite)
+		return Reversed(opposite)
 	}
 	return nil
 }
 
-// reversed returns a difference as baseline minus arm.
-func reversed(e *data.Estimate) *data.Estimate {
+// Reversed returns a difference as baseline minus arm.
+func Reversed(e *data.Estimate) *data.Estimate {
 	turned := *e
 	turned.Arm, turned.Baseline, turned.Value = e.Baseline, e.Arm, -e.Value
 	if e.Low != nil && e.High != nil {
