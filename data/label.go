@@ -12,6 +12,8 @@ const (
 	Undetermined = "undetermined"
 	// Unlabelled means that the judge was asked and gave no usable answer.
 	Unlabelled = "unlabelled"
+	// NoMode means that a judge found none of a multi-label taxonomy's modes to hold.
+	NoMode = "no_mode"
 )
 
 // JudgeKind says what sort of source a label has.

@@ -20,7 +20,8 @@ Running it again reads only what changed.`,
 		Example: `  trajstat analyze jobs/
   trajstat analyze jobs/ --arm-by model
   trajstat analyze jobs/ --arm raw='*-old' --arm skill='*-new' -o study
-  trajstat analyze results.csv --column task=problem --by difficulty`,
+  trajstat analyze results.csv --column task=problem --by difficulty
+  trajstat analyze jobs/ --judge anthropic:claude-sonnet-4-6 --dry-run`,
 	}
 	flags := newInputFlags(cmd)
 	flags.labelling()
@@ -32,13 +33,7 @@ Running it again reads only what changed.`,
 		}
 		ctx := cmd.Context()
 		return pipeline.Create(ctx, flags.dir, c, func(r *pipeline.Run) error {
-			if err := r.Ingest(ctx, settings, flags.options); err != nil {
-				return err
-			}
-			if err := r.Label(ctx, judgeOptions()); err != nil {
-				return err
-			}
-			return r.Report(ctx, *reportOptions)
+			return r.Study(ctx, settings, flags.options, judgeOptions(), *reportOptions)
 		})
 	}
 	return cmd

@@ -48,8 +48,6 @@ func TestCorpusDigestsHoldTheReferenceQuotes(t *testing.T) {
 		for _, e := range r.Evidence {
 			if quotes++; strings.Contains(textio.OneLine(shown), textio.OneLine(e.Quote)) {
 				held++
-			} else if os.Getenv("MISS") != "" {
-				t.Logf("MISS %s %s %q", r.ID[:6], e.Where, e.Quote)
 			}
 		}
 	}

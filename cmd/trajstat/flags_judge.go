@@ -1,22 +1,41 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trajstat/trajstat/internal/llm"
 	"github.com/trajstat/trajstat/internal/pipeline"
+	"github.com/trajstat/trajstat/taxonomy/digest"
+	"github.com/trajstat/trajstat/taxonomy/model"
 )
 
 // judgeFlags adds the flags that govern a run of a judge, and returns a
 // function that reads them once they are parsed.
 func judgeFlags(cmd *cobra.Command) func() pipeline.JudgeOptions {
 	every := cmd.Flags().Bool("all-attempts", false, "have a model label every attempt, not the first of each task and setting")
-	model := modelFlags(cmd)
+	budget := digestFlag(cmd)
+	calls := modelFlags(cmd)
 	return func() pipeline.JudgeOptions {
-		return pipeline.JudgeOptions{Named: cmd.Flags().Changed("judge"), AllAttempts: *every, Model: *model}
+		return pipeline.JudgeOptions{Named: cmd.Flags().Changed("judge"), Reading: model.Options{AllAttempts: *every, DigestBudget: *budget}, Model: *calls}
 	}
+}
+
+// digestFlag adds the flag that says how much of a trial a model is shown.
+func digestFlag(cmd *cobra.Command) *int {
+	const least = 1000
+	budget := digest.DefaultBudget
+	cmd.Flags().Func("digest-chars", fmt.Sprintf("show a model at most `N` characters of a trial (default %d)", budget), func(text string) (err error) {
+		if budget, err = strconv.Atoi(text); err != nil || budget < least {
+			return fmt.Errorf("want a whole number, at least %d", least)
+		}
+		return nil
+	})
+	return &budget
 }
 
 // modelFlags adds the flags of every command that can call a model. The
@@ -25,9 +44,11 @@ func modelFlags(cmd *cobra.Command) *llm.Options {
 	o, flags := &llm.Options{}, cmd.Flags()
 	flags.BoolVar(&o.DryRun, "dry-run", false, "count a model's calls, tokens and price, and send nothing")
 	flags.Func("max-cost", "stop before spending more than `DOLLARS`", func(text string) error {
-		limit, err := strconv.ParseFloat(text, 64)
-		o.MaxCost = &limit
-		return err
+		limit, err := strconv.ParseFloat(strings.Trim(text, " $"), 64)
+		if o.MaxCost = &limit; err != nil {
+			return errors.New("want a number of dollars, as in 2.50")
+		}
+		return nil
 	})
 	flags.Func("price", "the model's dollars per million tokens: `INPUT,OUTPUT`", func(text string) (err error) {
 		o.Price, err = llm.ParsePrice(text)

@@ -3,7 +3,6 @@ package llm
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"sync"
@@ -116,7 +115,8 @@ func (c *Client) advance(e *exchange, r reply) {
 		e.answer.Failure = "the model refused (" + textio.Clip(r.Detail, 200) + ")"
 		return
 	case endCutOff:
-		fault = errors.New("the reply was cut off at the limit on its length")
+		// Naming the limit makes the next try a new call when the user raises it.
+		fault = fmt.Errorf("the reply was cut off at %s tokens (--max-output-tokens)", textio.Thousands(e.next.limit))
 		if c.options.MaxOutput == 0 {
 			e.next.limit = 2 * max(leastLimit, 2*e.next.likely)
 		}

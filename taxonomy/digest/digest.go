@@ -7,7 +7,6 @@ package digest
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -102,7 +101,7 @@ func summary(t *data.Transcript) string {
 	return text
 }
 
-// write renders the chosen pieces of a source, and keeps them for [Digest.Find].
+// write renders the chosen pieces of a source, and keeps them for [Digest.Verify].
 func (d *Digest) write(text *strings.Builder, s *source) {
 	text.WriteString("\n" + s.heading)
 	if s.clippedStart || !s.pieces[0].chosen {
@@ -144,27 +143,6 @@ func length(text string) int { return utf8.RuneCountInString(text) }
 // name makes a name from the transcript fit into a heading.
 func name(text string, limit int) string {
 	return textio.Clip(strings.NewReplacer("[", "(", "]", ")").Replace(textio.OneLine(text)), limit)
-}
-
-// Find looks for a quote among the excerpts of the step or document that it
-// cites. Spacing need not match; the quote comes back spaced as in the trial.
-func (d *Digest) Find(quote data.Quote) (data.Quote, bool) {
-	words := strings.Fields(strings.Trim(quote.Text, omitted+" \n"))
-	for i := range words {
-		words[i] = regexp.QuoteMeta(words[i])
-	}
-	pattern, err := regexp.Compile(strings.Join(words, `[\s\v\pZ]+`))
-	if err != nil {
-		return quote, false
-	}
-	for _, excerpt := range d.excerpts {
-		if excerpt.Step == quote.Step && excerpt.Document == quote.Document {
-			if excerpt.Text = pattern.FindString(excerpt.Text); excerpt.Text != "" {
-				return excerpt, true
-			}
-		}
-	}
-	return quote, false
 }
 
 // Empty reports whether the digest holds nothing that could be quoted.
