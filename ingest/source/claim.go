@@ -81,7 +81,9 @@ func Sessions(files []File) [][]File {
 		sets[setOf[top]] = append(sets[setOf[top]], f)
 	}
 	for _, set := range sets {
-		slices.SortStableFunc(set, func(a, b File) int { return depth[a.Session] - depth[b.Session] })
+		slices.SortStableFunc(set, func(a, b File) int {
+			return cmp.Or(depth[a.Session]-depth[b.Session], cmp.Compare(a.Started, b.Started))
+		})
 	}
 	return sets
 }

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"github.com/trajstat/trajstat/data"
 )
 
 // A Format recognises and reads one kind of input. It sets ClaimDir, ClaimFile
@@ -38,7 +40,11 @@ type Format struct {
 // Identity ties together the files of one session. Files of one format are
 // read as one input when they share a Session, or when the Parent of one is
 // the Session of another. A file with no Session is read alone.
-type Identity struct{ Session, Parent string }
+type Identity struct {
+	Session, Parent string
+	// Started, if known, puts the files of a session in order.
+	Started data.Time
+}
 
 // A File is a file that a format claimed.
 type File struct {

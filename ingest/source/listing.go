@@ -12,6 +12,9 @@ import (
 // ClaudeListing opens the list of skills as Claude Code shows it to the model.
 const ClaudeListing = "The following skills are available for use with the Skill tool:\n\n"
 
+// CodexListing opens the list of skills as Codex shows it.
+const CodexListing = "## Skills\n"
+
 // claudeBuiltins ship with some version of Claude Code. Its logs do not mark
 // them, so a skill of one of these names is taken for built-in until it is
 // loaded from a user's folder.
@@ -32,7 +35,7 @@ var listingForms = []struct {
 	parse  func(text string) ([]offer, bool)
 }{
 	{strings.TrimSpace(ClaudeListing), claudeOffers},
-	{"## Skills\n", codexOffers},
+	{CodexListing, codexOffers},
 	{"<available_skills>", xmlOffers},
 	{"available_skills:\n", jsonOffers},
 }

@@ -1,8 +1,6 @@
 package source
 
 import (
-	"slices"
-
 	"github.com/trajstat/trajstat/data"
 )
 
@@ -15,11 +13,7 @@ func (r *Recorder) Request() string {
 }
 
 // Answered reports whether a model has said or done anything so far.
-func (r *Recorder) Answered() bool {
-	return len(r.rows.Steps) < int(r.Steps()) || slices.ContainsFunc(r.rows.Steps, func(s data.Step) bool {
-		return s.Kind == data.StepAgent || s.Kind == data.StepReasoning || s.Kind == data.StepToolCall
-	})
-}
+func (r *Recorder) Answered() bool { return r.ending.answered }
 
 // Spent returns the usage that the trial would have if it ended now.
 func (r *Recorder) Spent() data.Usage {

@@ -2,7 +2,6 @@ package source
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"github.com/zeebo/xxh3"
@@ -23,20 +22,20 @@ type Recorder struct {
 
 	in      *Input
 	threads []*Thread
+	byID    map[string]*Thread
 	rows    data.Transcript // what has not yet gone to the sink
 	pending int             // bytes of text in rows.Steps
 	callAt  map[uint64]int  // index in rows.Calls by key
 	digest  *xxh3.Hasher
 	skills  detector
-	// asked says that a step made a request or reports an error, and answered that one came from the model.
-	asked, answered bool
+	ending  ending
 }
 
 // Begin starts a trial. An empty id is replaced by the input's name.
 func (in *Input) Begin(id string) *Recorder {
 	in.endOpen()
 	name := in.Name(in.Path)
-	rec := &Recorder{in: in, digest: xxh3.New(), callAt: map[uint64]int{}, skills: newDetector()}
+	rec := &Recorder{in: in, digest: xxh3.New(), byID: map[string]*Thread{}, callAt: map[uint64]int{}, skills: newDetector()}
 	rec.Trial = data.Trial{ID: cmp.Or(id, name), Source: name, Format: in.Format.Name}
 	in.open = rec
 	return rec
@@ -66,14 +65,14 @@ func (r *Recorder) Main() *Thread { return r.Thread(data.MainThread) }
 // other than the main one is taken for a subagent of the main one.
 func (r *Recorder) Thread(id string) *Thread {
 	id = Clean(id)
-	if i := slices.IndexFunc(r.threads, func(t *Thread) bool { return t.ID == id }); i >= 0 {
-		return r.threads[i]
+	if t := r.byID[id]; t != nil {
+		return t
 	}
 	t := &Thread{Thread: data.Thread{ID: id, Kind: data.ThreadMain}, rec: r, open: map[string]data.Step{}}
 	if id != data.MainThread {
 		t.Parent, t.Kind = r.Main().ID, data.ThreadSubagent
 	}
-	r.threads = append(r.threads, t)
+	r.threads, r.byID[id] = append(r.threads, t), t
 	return t
 }
 
@@ -86,6 +85,11 @@ func (r *Recorder) TopThread(id, parent string) *Thread {
 	}
 	r.Trial.Orphan = r.Trial.Orphan || parent != ""
 	return r.Main()
+}
+
+// SetAgent names the agent and its version, unless the trial has them already.
+func (r *Recorder) SetAgent(name, version string) {
+	r.Trial.Agent, r.Trial.AgentVersion = cmp.Or(r.Trial.Agent, name), cmp.Or(r.Trial.AgentVersion, version)
 }
 
 // Document attaches text that is no step.
@@ -115,29 +119,13 @@ func (r *Recorder) addStep(s data.Step) data.Step {
 	r.hash(string(s.Kind), s.Target, s.Text)
 	r.skills.noteMentions(s.Target)
 	r.skills.noteMentions(s.Text)
-	r.noteAnswer(&s)
+	r.ending.note(&s)
 	r.rows.Steps = append(r.rows.Steps, s)
 	if r.pending += len(s.Text) + 128; r.pending > flushBytes {
 		r.write(&data.Transcript{Steps: r.rows.Steps})
 		r.rows.Steps, r.pending = nil, 0
 	}
 	return s
-}
-
-// apiErrors open the messages that an agent's program writes in the model's
-// place, which converters pass on as the agent's own.
-var apiErrors = []string{
-	"API Error", "[API Error", "Invalid API key", "Credit balance is too low", "Failed to authenticate",
-	"Not logged in", "Please run /login", "Claude AI usage limit reached", "You've hit your",
-}
-
-func (r *Recorder) noteAnswer(s *data.Step) {
-	switch {
-	case s.Kind == data.StepUser, s.Kind == data.StepError, s.Kind == data.StepAgent && hasAnyPrefix(s.Text, apiErrors):
-		r.asked = true
-	case s.Kind == data.StepAgent, s.Kind == data.StepReasoning, s.Kind == data.StepToolCall:
-		r.answered = true
-	}
 }
 
 func (r *Recorder) write(rows *data.Transcript) {
@@ -172,7 +160,8 @@ func (r *Recorder) End() {
 	if trial.Steps > 0 || len(rows.Documents)+len(rows.Threads) > 0 {
 		trial.Digest = strconv.FormatUint(r.digest.Sum64(), 16)
 	}
-	trial.Unanswered = trial.Unanswered || r.asked && !r.answered
+	trial.Unanswered = trial.Unanswered || r.ending.asked && !r.ending.answered
+	trial.CutOff = trial.CutOff || r.ending.cutOff
 	rows.Trial = *trial
 	rows.SumUsage()
 	trial.Usage = rows.Trial.Usage

@@ -86,6 +86,13 @@ func (t *Thread) SkillBody(callID, text string) int32 {
 	return step.Step
 }
 
+// InjectSkill adds a step of context that the log says is a skill's body, put
+// there by the agent's program.
+func (t *Thread) InjectSkill(name, body string) {
+	step := t.record(data.Step{Kind: data.StepContext, Text: body})
+	t.event(data.SkillEvent{Skill: Clean(name), Event: data.SkillLoaded, Step: step.Step, Route: data.RouteInjection, Body: step.Text, BodyStep: step.Step})
+}
+
 // event adds an event and returns its index, or -1 if it names no skill.
 // A skill is offered to a thread once.
 func (t *Thread) event(e data.SkillEvent) int {
@@ -180,18 +187,28 @@ func (t *Thread) observeBody(s data.Step, command string) {
 	folder := path.Base(resolve("", restOfLine(s.Text, baseDirectory)))
 	at := max(0, slices.IndexFunc(w.bodiless, func(i int) bool { return folderOf(d.events[i].Skill) == folder }))
 	if command != "" || len(w.bodiless) == 0 {
-		i := slices.IndexFunc(d.events, func(e data.SkillEvent) bool {
-			return e.Event == data.SkillLoaded && e.Step == t.SpawnStep && e.Step > 0 && e.BodyStep == 0
-		})
-		switch {
-		case command != "":
-			i = t.event(data.SkillEvent{Skill: command, Event: data.SkillLoaded, Step: w.commandStep, Route: data.RouteSlash})
-		case i < 0:
-			i = t.event(data.SkillEvent{Skill: cmp.Or(d.byFolder[folder], folder), Event: data.SkillLoaded, Step: s.Step, Route: data.RouteInjection})
+		load := data.SkillEvent{Skill: cmp.Or(d.byFolder[folder], folder), Event: data.SkillLoaded, Step: s.Step, Route: data.RouteInjection}
+		i := -1
+		if command != "" {
+			load.Skill, load.Step, load.Route = command, w.commandStep, data.RouteSlash
+		} else if i = d.loadAt(t.SpawnStep); i >= 0 && d.events[i].BodyStep > 0 {
+			i = -1
+		} else if t.Kind == data.ThreadSkill && t.SpawnStep > 0 {
+			load.Skill, load.Step, load.Route = cmp.Or(Clean(t.Name), load.Skill), t.SpawnStep, data.RouteTool
+		}
+		if i < 0 {
+			i = t.event(load)
 		}
 		at, w.bodiless = len(w.bodiless), append(w.bodiless, i)
 	}
 	t.fillBody(at, s)
+}
+
+// loadAt returns the index of the load that a skill tool's call made, or -1.
+func (d *detector) loadAt(step int32) int {
+	return slices.IndexFunc(d.events, func(e data.SkillEvent) bool {
+		return e.Step == step && e.Event == data.SkillLoaded && e.Route == data.RouteTool
+	})
 }
 
 // fillBody gives a step to the load at that place among the bodiless.
@@ -216,9 +233,12 @@ func (t *Thread) observeSkillTool(result data.Step) {
 	e.Builtin = result.Tool == "Skill" && slices.Contains(claudeBuiltins, e.Skill)
 	line, _, _ := strings.Cut(text, "\n")
 	switch {
+	case t.rec.skills.loadAt(e.Step) >= 0: // the skill ran in a thread of its own, which has shown its body
+		return
 	case result.Failed || hasAnyPrefix(text, skillRefusals) || strings.HasPrefix(line, "Skill ") && strings.Contains(line, " not found"):
 		e.Event, e.Cause = data.SkillLoadFailed, causeOf(text)
-	case strings.HasPrefix(text, "Launching skill") || strings.Contains(line, "(forked execution"):
+	case strings.Contains(line, "(forked execution"): // the result is the skill's answer, not its body
+	case strings.HasPrefix(text, "Launching skill"):
 		if i := t.event(e); i >= 0 {
 			t.watch.bodiless = append(t.watch.bodiless, i)
 		}
