@@ -64,3 +64,12 @@ const (
 	// SuccessByGold has the levels gold_loaded and gold_not_loaded.
 	SuccessByGold Metric = "success_by_gold"
 )
+
+// Levels that are no outcome, mode or measure.
+const (
+	LevelControl        = "control"
+	LevelUnscoredAsFail = "unscored_as_fail"
+	LevelAnsweredOnly   = "answered_only"
+	LevelGoldLoaded     = "gold_loaded"
+	LevelGoldNotLoaded  = "gold_not_loaded"
+)
