@@ -1,0 +1,97 @@
+package plots
+
+import (
+	"slices"
+
+	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/plots/chart"
+)
+
+const successTitle = "Success rate"
+
+func successByArm(s *study) []plan {
+	return s.of(data.SuccessRate).by().each(func(rs rows) plan {
+		points := mapping{row: armOf, text: withCounts, unit: chart.Percent}.points(rs)
+		return plan{
+			name: "success_by_arm", title: "Success by arm", shown: rs, counted: "trial",
+			caption: "The share of scored trials that passed, averaged over tasks, with the plain totals in brackets.",
+			chart:   chart.Bars{Data: chart.Data{Rows: s.arms, Points: points}, Axis: chart.RateAxis(successTitle)},
+		}
+	})
+}
+
+func significant(r row) bool { return r.PHolm != nil && *r.PHolm < 0.05 }
+
+// difference writes a difference of rates, with a star if it is significant.
+func difference(r row) string {
+	if significant(r) {
+		return "* " + withInterval(chart.Change)(r)
+	}
+	return withInterval(chart.Change)(r)
+}
+
+func starNote(rs rows) []string {
+	if slices.ContainsFunc(rs, significant) {
+		return []string{"* Holm-adjusted p below 0.05."}
+	}
+	return nil
+}
+
+func successDifferences(s *study) []plan {
+	return s.of(data.SuccessDiff).by().each(func(rs rows) plan {
+		points := mapping{row: contrastOf, text: difference, unit: chart.Change}.points(rs)
+		return plan{
+			name: "success_differences", title: "Differences in success", shown: rs, notes: starNote(rs),
+			caption: "Each arm's success minus that of the arm it is compared with, on the tasks that both ran. Right of zero, the first does better.",
+			chart:   chart.Forest{Data: chart.Data{Rows: s.contrasts(rs), Points: points}, Axis: chart.ChangeAxis("Difference")},
+		}
+	})
+}
+
+func differencesByFactor(s *study) []plan {
+	sliced := s.of(data.SuccessDiff).where(func(r row) bool { return len(r.factors) == 1 })
+	return s.againstBaseline(sliced).each(func(rs rows) plan {
+		slice := func(r row) string { return string(r.Slice) }
+		var parts []chart.Key
+		for _, g := range rs.split(slice) {
+			f := g[0].factors[0]
+			parts = append(parts, chart.Key{ID: slice(g[0]), Name: f.Value, Group: sentence(f.Name)})
+		}
+		points := mapping{row: slice, series: contrastOf, text: difference, unit: chart.Change}.points(rs)
+		return plan{
+			name: "success_differences_by_factor", title: "Differences in success within each part of the study", shown: rs, notes: starNote(rs),
+			caption: "Success minus the baseline's, within each value of each factor. Right of zero, the arm does better.",
+			chart:   chart.Forest{Data: chart.Data{Rows: parts, Series: s.contrasts(rs), Points: points}, Axis: chart.ChangeAxis("Difference")},
+		}
+	})
+}
+
+func tokensAndSuccess(s *study) []plan {
+	usage := s.of(data.UsageMean).by()
+	level := "tokens"
+	if len(usage.atLevel(level)) == 0 {
+		level = "input_tokens"
+	}
+	usage = usage.atLevel(level)
+	rates := s.of(data.SuccessRate).by()
+	spending := usage.values(armOf)
+	drawn := rates.ofArm(spending...)
+	if len(drawn.values(armOf)) < 2 {
+		return nil
+	}
+	return drawn.each(func(rs rows) plan {
+		tokens := func(r row) chart.Value { return usage.ofArm(r.Arm).from(r.Source).value() }
+		p := plan{
+			name: "tokens_and_success", title: "Tokens against success", shown: slices.Concat(rs, usage),
+			caption: "What a trial of each arm spends, and how often it passes. Up and to the left is better.",
+			chart: chart.Scatter{
+				Data: chart.Data{Series: s.arms, Points: mapping{series: armOf, x: tokens, unit: chart.Percent}.points(rs)},
+				X:    chart.AmountAxis("Mean " + words(level) + " per trial"), Y: chart.RateAxis(successTitle),
+			},
+		}
+		if missing := rates.where(func(r row) bool { return !slices.Contains(spending, r.Arm) }); len(missing) > 0 {
+			p.notes = []string{"No token counts for " + some(missing.values(armOf)) + "."}
+		}
+		return p
+	})
+}
