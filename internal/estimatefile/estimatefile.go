@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"github.com/trajstat/trajstat/data"
-	"github.com/trajstat/trajstat/internal/textio"
+	"github.com/trajstat/trajstat/internal/tabular"
 )
 
 var columns = []string{
@@ -18,42 +18,34 @@ var columns = []string{
 	"count", "denominator", "tasks", "method", "source",
 }
 
-// Encode writes estimates as CSV, in their order. An unknown is an empty cell.
+// Encode writes estimates as CSV, in their order. An unknown is an empty cell,
+// and no name can be taken for a spreadsheet's formula.
 func Encode(estimates []data.Estimate) []byte {
-	var b bytes.Buffer
-	w := csv.NewWriter(&b)
-	_ = w.Write(columns)
-	real := func(x *float64) string {
+	real := func(x *float64) data.Cell {
 		if x == nil {
-			return ""
+			return data.Cell{}
 		}
-		return strconv.FormatFloat(*x, 'g', 10, 64)
+		return data.Cell{Text: strconv.FormatFloat(*x, 'g', 10, 64), Numeric: true}
 	}
-	whole := func(n *int64) string {
+	whole := func(n *int64) data.Cell {
 		if n == nil {
-			return ""
+			return data.Cell{}
 		}
-		return strconv.FormatInt(*n, 10)
+		return data.Int(*n)
 	}
-	for _, e := range estimates {
-		tasks := ""
+	rows := make([][]data.Cell, len(estimates))
+	for i, e := range estimates {
+		var tasks data.Cell
 		if e.Tasks != 0 {
-			tasks = strconv.Itoa(e.Tasks)
+			tasks = data.Int(e.Tasks)
 		}
-		_ = w.Write([]string{string(e.Metric), e.Arm, e.Baseline, e.Level, string(e.Slice), real(&e.Value), real(e.Low), real(e.High),
-			real(e.P), real(e.PHolm), whole(e.Count), whole(e.Denominator), tasks, e.Method, e.Source})
+		rows[i] = []data.Cell{
+			data.Text(string(e.Metric)), data.Text(e.Arm), data.Text(e.Baseline), data.Text(e.Level), data.Text(string(e.Slice)),
+			real(&e.Value), real(e.Low), real(e.High), real(e.P), real(e.PHolm),
+			whole(e.Count), whole(e.Denominator), tasks, data.Text(e.Method), data.Text(e.Source),
+		}
 	}
-	w.Flush()
-	return b.Bytes()
-}
-
-// Read reads a table of estimates.
-func Read(path string) ([]data.Estimate, error) {
-	text, err := textio.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return Decode(text)
+	return tabular.CSV(columns, rows)
 }
 
 // Decode is the inverse of [Encode].
