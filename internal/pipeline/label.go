@@ -89,7 +89,7 @@ func (r *Run) label(ctx context.Context, options JudgeOptions) (*labelling, erro
 	switch {
 	case options.Model.DryRun:
 		return done, stopped
-	case client != nil && done.Labelled+done.Undetermined == 0:
+	case client != nil && done.Labelled == 0 && (stopped != nil || done.Unlabelled > 0 || done.Undetermined == 0):
 		// The study keeps the judge that it had.
 		return done, cmp.Or(stopped, fmt.Errorf("%s labelled no trial", name))
 	case stopped != nil && len(verdicts.Labels) == 0:

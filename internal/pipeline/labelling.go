@@ -62,7 +62,7 @@ func (l *labelling) text() string {
 		lines = append(lines, l.Spend.String())
 	}
 	seen := l.Labelled + l.Undetermined + l.Unlabelled
-	if seen == 0 && l.Spend != nil {
+	if l.Spend != nil && (seen == 0 || l.Spend.DryRun && l.Labelled == 0) {
 		return lines[0]
 	}
 	line := fmt.Sprintf("%s (%s): %s of %s labelled", l.Judge, l.Taxonomy, textio.Thousands(l.Labelled), textio.Count(l.Scored, "scored trial"))
