@@ -175,8 +175,7 @@ func (f *finder) visitDir(root, path, real string) {
 }
 
 func (f *finder) visitFile(root, path, real string) {
-	named := path == root
-	if (!named && slices.Contains(skippedExtensions, strings.ToLower(filepath.Ext(path)))) || !f.first(real) {
+	if (path != root && slices.Contains(skippedExtensions, strings.ToLower(filepath.Ext(path)))) || !f.first(real) {
 		return
 	}
 	head, err := source.ReadHead(path)
@@ -192,9 +191,6 @@ func (f *finder) visitFile(root, path, real string) {
 			f.add(&f.claims, claim{format, root, path, []source.File{{Path: path, Size: head.Size, Identity: id}}})
 			return
 		}
-	}
-	if named {
-		f.problem(root, path, errors.New("not in a format that trajstat knows"))
 	}
 }
 

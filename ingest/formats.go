@@ -8,6 +8,7 @@ import (
 	"github.com/trajstat/trajstat/ingest/harbor"
 	"github.com/trajstat/trajstat/ingest/paper"
 	"github.com/trajstat/trajstat/ingest/source"
+	"github.com/trajstat/trajstat/ingest/table"
 )
 
 // formats are asked in order; the first to claim a folder or file reads it.
@@ -18,4 +19,5 @@ var formats = slices.Concat(
 		paper.Format,
 	},
 	agentlog.Formats,
+	[]*source.Format{table.Format},
 )

@@ -23,6 +23,8 @@ type Record struct {
 	// Fingerprint, if set, makes records with the same one count once even
 	// under different IDs.
 	Fingerprint string
+	// LocalID says that another file may give the same ID to another run.
+	LocalID bool
 	// Keyed are the trial's calls that another trial might repeat.
 	Keyed []KeyedCall
 }
