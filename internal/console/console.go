@@ -11,6 +11,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"github.com/trajstat/trajstat/internal/textio"
 )
@@ -35,6 +37,20 @@ func (c *Console) JSON(result any) error {
 	return encoder.Encode(result)
 }
 
+// Stream is where a result goes that must arrive byte for byte, unless it
+// would drive a terminal.
+func (c *Console) Stream() io.Writer {
+	if !isTerminal(c.Out) {
+		return c.Out
+	}
+	return transform.NewWriter(c.Out, runes.Remove(runes.Predicate(textio.DrivesTerminal)))
+}
+
+func isTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
 // A Progress draws a bar on a terminal, and nothing elsewhere.
 type Progress struct {
 	title    string
@@ -45,8 +61,8 @@ type Progress struct {
 // Progress returns a bar that has not been started.
 func (c *Console) Progress(title string) *Progress {
 	p := &Progress{title: title}
-	if f, ok := c.Err.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
-		p.terminal = f
+	if isTerminal(c.Err) {
+		p.terminal = c.Err
 	}
 	return p
 }

@@ -7,12 +7,17 @@ import (
 	"unicode/utf8"
 )
 
-// Printable spells out control characters other than newline and tab, and
-// those that reorder text, so that users' text cannot drive a terminal.
+// DrivesTerminal reports whether r is a control character other than newline
+// and tab, or one that reorders text.
+func DrivesTerminal(r rune) bool {
+	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+}
+
+// Printable spells out the characters with which users' text could drive a terminal.
 func Printable(s string) string {
 	var b strings.Builder
 	for _, r := range strings.ReplaceAll(s, "\r\n", "\n") {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if DrivesTerminal(r) {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
 			b.WriteRune(r)
