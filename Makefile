@@ -8,7 +8,7 @@ build:
 	go build -o bin/trajstat ./cmd/trajstat
 
 demo: build
-	bin/trajstat demo -o demo-out
+	bin/trajstat demo
 
 test:
 	TRAJSTAT_CORPUS= go test ./...
@@ -34,4 +34,4 @@ bench: build
 	test/bench/run
 
 clean:
-	rm -rf bin demo-out
+	rm -rf bin trajstat-demo
