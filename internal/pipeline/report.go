@@ -2,8 +2,10 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/internal/claims"
 	"github.com/trajstat/trajstat/internal/report"
 	"github.com/trajstat/trajstat/stats"
 )
@@ -44,65 +46,75 @@ type Written struct {
 	Study   *data.Study
 	Results data.Results
 	Summary report.Summary
+
+	report *report.Report
+	found  kept
 }
 
 // WriteReport is [Run.Report] for a command that prints a first screen of its own.
 func (r *Run) WriteReport(ctx context.Context, options ReportOptions) (Written, error) {
+	w, err := r.compose(ctx, options)
+	if err != nil {
+		return w, err
+	}
+	stored, err := r.Folder.Settings()
+	if err == nil && len(r.outside()) > 0 && fmt.Sprint(stored) == fmt.Sprint(r.Settings) {
+		err = r.keep(w.found)
+	}
+	if err != nil {
+		return w, err
+	}
 	basis, err := r.basis(options)
 	if err != nil {
-		return Written{}, err
+		return w, err
 	}
-	study, results, drawn, err := r.Compose(ctx, options)
+	files, err := w.report.Files()
 	if err != nil {
-		return Written{}, err
+		return w, err
 	}
-	files, err := drawn.Files()
-	if err != nil {
-		return Written{}, err
-	}
-	summary := drawn.Summary()
-	return Written{study, results, summary}, r.publish(files, basis, summary)
+	return w, r.publish(files, basis, w.Summary)
 }
 
-// Compose makes the report in memory. Where r.Settings are not those of
+// compose makes the report in memory. Where r.Settings are not those of
 // study.yaml, it says which conclusions they move.
-func (r *Run) Compose(ctx context.Context, options ReportOptions) (*data.Study, data.Results, *report.Report, error) {
+func (r *Run) compose(ctx context.Context, options ReportOptions) (w Written, err error) {
 	f, err := r.reframe()
 	if err != nil {
-		return nil, data.Results{}, nil, err
+		return w, err
 	}
-	results, err := r.Analyze(ctx, f.asked)
-	if err != nil {
-		return nil, results, nil, err
+	w.Study = f.asked
+	if w.Results, w.found, err = r.analyze(ctx, f.asked); err != nil {
+		return w, err
 	}
-	drawn := report.New(f.asked, results)
+	w.report = report.New(f.asked, w.Results)
 	if len(f.flags) > 0 {
 		own, err := stats.Analyze(f.own)
 		if err != nil {
-			return nil, results, nil, err
+			return w, err
 		}
-		drawn.Against(report.New(f.own, own), f.flags, f.notes)
+		w.report.Against(report.New(f.own, own), f.flags, f.notes)
 	}
-	return f.asked, results, drawn, drawn.Draw(options.TwoColumn)
+	w.Summary = w.report.Summary()
+	return w, w.report.Draw(options.TwoColumn)
 }
 
-// Results computes the study's results under r.Settings, and writes nothing.
-func (r *Run) Results(ctx context.Context) (*data.Study, data.Results, error) {
+// Check holds claims against the study under r.Settings, and writes nothing.
+func (r *Run) Check(ctx context.Context, stated []claims.Claim) (claims.Outcome, error) {
 	f, err := r.reframe()
 	if err != nil {
-		return nil, data.Results{}, err
+		return claims.Outcome{}, err
 	}
-	results, err := r.Analyze(ctx, f.asked)
-	return f.asked, results, err
+	results, _, err := r.analyze(ctx, f.asked)
+	return claims.Check(stated, f.asked, results.Estimates), err
 }
 
-// Analyze computes all results of a study.
-func (r *Run) Analyze(ctx context.Context, study *data.Study) (data.Results, error) {
-	fromTranscripts, err := r.transcriptResults(ctx, study)
+// analyze computes all results of a study, and returns apart those that need its transcripts.
+func (r *Run) analyze(ctx context.Context, study *data.Study) (data.Results, kept, error) {
+	found, err := r.transcriptResults(ctx, study)
 	if err != nil {
-		return data.Results{}, err
+		return data.Results{}, found, err
 	}
 	results, err := stats.Analyze(study)
-	results.Add(fromTranscripts)
-	return results, err
+	results.Add(found.Results)
+	return results, found, err
 }

@@ -195,4 +195,3 @@ func (r *Report) Title(id string) string {
 	}
 	return sentence(id)
 }
-

@@ -11,7 +11,7 @@ import (
 // A Grid is a table of estimates, laid out for people.
 type Grid struct {
 	// Name is the start of the names of the grid's files.
-	Name string `json:"-"`
+	Name    string   `json:"-"`
 	Title   string   `json:"title"`
 	Note    string   `json:"note,omitempty"`
 	Columns []string `json:"columns"`

@@ -7,10 +7,10 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
-	"net/url"
-	"slices"
 	"math"
+	"net/url"
 	"path"
+	"slices"
 	"strconv"
 
 	"github.com/trajstat/trajstat/data"
@@ -43,7 +43,7 @@ var (
 		"percent": func(x float64) string { return strconv.FormatFloat(100*x, 'f', 1, 64) + "%" },
 		"sortKey": func(x *float64) string { return strconv.FormatFloat(*x, 'g', 6, 64) },
 		"open":    func(i int) bool { return i < openFindings },
-		"first": first[string], "firstCited": first[data.Citation],
+		"first":   first[string], "firstCited": first[data.Citation],
 		// A page replaces these by its own.
 		"href": func(Pick) string { return "" }, "cite": func(string, int32) string { return "" }, "inline": func(plots.Figure) template.HTML { return "" },
 		"pick": func(key TagKey, value string) Pick { return Pick{{key, value}} },
@@ -93,7 +93,7 @@ func (r *Report) render(summary *Summary, sections []section, live bool) ([]byte
 	hash := sha256.Sum256([]byte(script))
 	page := htmlPage{
 		Summary: summary, Sections: fitted(sections), Strips: strips(summary.Answer), Live: live,
-		SyntheticNote: syntheticNote, Holdings: summary.holdings(), Style: template.CSS(style), Script: template.JS(script),
+		SyntheticNote: SyntheticNote, Holdings: summary.holdings(), Style: template.CSS(style), Script: template.JS(script),
 		Policy: "default-src 'none'; base-uri 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
 	}
 	t, err := pageTemplate.Clone()

@@ -45,7 +45,7 @@ func markdownPage(s *Summary, sections []section) []byte {
 		}
 	}
 	if s.Synthetic {
-		d.block("> %s", syntheticNote)
+		d.block("> %s", SyntheticNote)
 	}
 	if w := s.WhatIf; w != nil {
 		d.block("%s", w.Lead())

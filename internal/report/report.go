@@ -96,7 +96,7 @@ func (r *Report) Files() ([]File, error) {
 	}
 	for _, g := range grids {
 		if summary.Synthetic {
-			g.Note = join(" ", g.Note, syntheticNote)
+			g.Note = join(" ", g.Note, SyntheticNote)
 		}
 		name := path.Join(tablesDir, g.fileName())
 		files = append(files, File{name + ".md", g.Markdown()}, File{name + ".tex", g.latex()})

@@ -22,7 +22,8 @@ const (
 	widestCell       = 44
 )
 
-const syntheticNote = "Synthetic data: these trials were generated, and say nothing about any real agent or skill."
+// SyntheticNote goes with whatever is shown of generated trials.
+const SyntheticNote = "Synthetic data: these trials were generated, and say nothing about any real agent or skill."
 
 // A screen collects lines of text that are safe for a terminal.
 type screen struct{ lines []string }
@@ -90,7 +91,7 @@ func (s *Summary) Text(dir string) string {
 	}
 	out.more("", len(s.Answer)-shownConclusions, "comparison")
 	if s.Synthetic {
-		out.line("", syntheticNote)
+		out.line("", SyntheticNote)
 	}
 	for _, paragraph := range []func(*screen){s.printWhatIf, s.printArms, s.printSlices, s.printModes, s.printChecks, s.printFindings} {
 		out.gap()

@@ -42,6 +42,9 @@ func (c Cell) Text() string {
 	return strings.ReplaceAll(norm.NFC.String(text), "\u00a0", " ")
 }
 
+// Part returns a piece of the cell's text as a cell of the same file.
+func (c Cell) Part(text string) Cell { return Cell{text: text, decimal: c.decimal} }
+
 // missing are the ways in which programs and people write that there is no value.
 var missing = []string{"", "-", "–", "—", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "nil", `\n`}
 
