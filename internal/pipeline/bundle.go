@@ -69,7 +69,7 @@ func (r *Run) copyTo(ctx context.Context, to *Run) error {
 	if err := change.Commit(); err != nil {
 		return err
 	}
-	results, found, err := r.analyze(ctx, study)
+	results, found, err := r.analyze(ctx, withoutStale(study))
 	if err != nil {
 		return err
 	}

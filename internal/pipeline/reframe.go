@@ -31,6 +31,7 @@ func (r *Run) reframe() (framing, error) {
 	if err != nil {
 		return framing{}, err
 	}
+	asked = withoutStale(asked)
 	own := *asked
 	if own.Taxonomy, err = findTaxonomy(r.Folder, stored.Taxonomy); err != nil {
 		return framing{}, err
