@@ -6,7 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io/fs"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -55,6 +55,19 @@ func Write(dir string, m *Manifest) error {
 	return os.WriteFile(filepath.Join(dir, FileName), append(text, '\n'), 0o666)
 }
 
+// Read returns the manifest in dir.
+func Read(dir string) (m *Manifest, err error) {
+	file := filepath.Join(dir, FileName)
+	text, err := textio.ReadFile(file)
+	if err == nil {
+		m, err = parse(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", file, err)
+	}
+	return m, nil
+}
+
 // parse refuses unknown keys, since a misspelt one would put trials in the wrong arm.
 func parse(text []byte) (*Manifest, error) {
 	var file struct {
@@ -95,26 +108,18 @@ func (v *factorValue) UnmarshalJSON(text []byte) error {
 type Set map[string]*Manifest
 
 // Add finds the manifest of an absolute folder: its own, or else the nearest
-// above it. A manifest that cannot be read gives an [fs.PathError] the first
-// time, and governs nothing.
+// above it.
 func (s Set) Add(dir string) error {
 	if _, known := s[dir]; known {
 		return nil
 	}
 	s[dir] = nil
-	file := filepath.Join(dir, FileName)
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-		parent := filepath.Dir(dir)
-		err := s.Add(parent)
-		s[dir] = s[parent]
+	if info, err := os.Stat(filepath.Join(dir, FileName)); err == nil && info.Mode().IsRegular() {
+		s[dir], err = Read(dir)
 		return err
 	}
-	text, err := textio.ReadFile(file)
-	if err == nil {
-		s[dir], err = parse(text)
-	}
-	if err != nil {
-		return &fs.PathError{Op: "read", Path: file, Err: err}
-	}
-	return nil
+	parent := filepath.Dir(dir)
+	err := s.Add(parent)
+	s[dir] = s[parent]
+	return err
 }

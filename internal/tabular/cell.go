@@ -22,6 +22,9 @@ type Cell struct {
 	list *list
 }
 
+// CellOf makes a cell of text that came from no table.
+func CellOf(text string) Cell { return Cell{text: text} }
+
 type list struct {
 	texts   []string
 	numbers []float32
