@@ -18,7 +18,7 @@ const CodexListing = "## Skills\n"
 // claudeBuiltins ship with some version of Claude Code. Its logs do not mark
 // them, so a skill of one of these names is taken for built-in until it is
 // loaded from a user's folder.
-var claudeBuiltins = strings.Fields(`batch claude-api claude-developer-platform claude-in-chrome code-review debug deep-research
+var claudeBuiltins = strings.Fields(`artifact-design batch claude-api claude-developer-platform claude-in-chrome code-review debug deep-research
 	design-sync fewer-permission-prompts init insights keybindings-help less-permission-prompts loop pr-comments review run
 	run-skill-generator schedule security-review simplify statusline team-onboarding update-config verify`)
 

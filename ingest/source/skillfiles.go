@@ -108,10 +108,15 @@ func (r *Recorder) eventOf(touched touch) data.SkillEvent {
 	d := &r.skills
 	e := data.SkillEvent{Skill: d.owner(touched.path), Path: touched.path}
 	if isSkillFile(e.Path) {
-		// A SKILL.md that a listing left out is a project's source file,
-		// except in a benchmark, where finding one is having it.
+		// Where the log shows what was offered, a SKILL.md that is neither listed
+		// nor installed is a project's source file, even under an offered name.
+		// In a benchmark, finding one is having it.
 		dir := path.Dir(e.Path)
-		if e.Skill == "" && dir != "." && dir != "/" && (touched.access == writes || !d.listed || r.Trial.Task != "") {
+		if touched.access == reads && d.listed && r.Trial.Task == "" {
+			if d.byDir[dir] == "" && !installedDir.MatchString(dir) {
+				e.Skill = ""
+			}
+		} else if e.Skill == "" && dir != "." && dir != "/" {
 			e.Skill = path.Base(dir)
 		}
 	}
@@ -151,12 +156,29 @@ func (t *Thread) observeResult(result data.Step, all bool) {
 			return true
 		case cause != "":
 			e.Event, e.Cause = data.SkillLoadFailed, cause
+		case e.Event == data.SkillLoaded && !strings.Contains(result.Text, "description:") && t.hasLoaded(e.Skill):
+			e.Event, e.Route = data.SkillFileRead, "" // a later part of a file that is read in pieces
 		case e.Event == data.SkillLoaded:
-			e.Body, e.BodyStep = result.Text, result.Step
+			e.Body, e.BodyStep = withoutHeader(result.Text), result.Step
 		}
 		t.event(e)
 		return true
 	})
+}
+
+func (t *Thread) hasLoaded(skill string) bool {
+	return slices.ContainsFunc(t.rec.skills.events, func(e data.SkillEvent) bool {
+		return e.Event == data.SkillLoaded && e.ThreadID == t.ID && e.Skill == skill
+	})
+}
+
+// withoutHeader drops the lines that Codex puts above a command's output,
+// which would make every load of one skill a different text.
+func withoutHeader(output string) string {
+	if header, body, ok := strings.Cut(output, "\nOutput:\n"); ok && strings.Contains(header, "Wall time") {
+		return body
+	}
+	return output
 }
 
 // failure returns why an access did not happen, or "". A command line can fail

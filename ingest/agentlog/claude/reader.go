@@ -1,6 +1,8 @@
 package claude
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/trajstat/trajstat/data"
@@ -32,7 +34,17 @@ type thread struct {
 	launched string
 	// context is the size of the last call's input.
 	context int64
+	// early holds the results that were written to the log before their calls.
+	early []earlyResult
 }
+
+type earlyResult struct {
+	block
+	outcome outcome
+}
+
+// maxEarly bounds the results that wait for their calls.
+const maxEarly = 32
 
 func newReader(rec *source.Recorder, session string) *reader {
 	return &reader{rec: rec, session: session, seen: source.Seen{}, threads: map[string]*thread{}, spawns: newSpawns()}
@@ -100,6 +112,11 @@ func (r *reader) replyBlocks(t *thread, blocks []block) {
 			t.Say(data.StepReasoning, b.Thinking)
 		case strings.HasSuffix(b.Type, "tool_use"):
 			r.spawns.note(t, t.ToolCall(b.ID, b.Name, b.Input), b)
+			if at := slices.IndexFunc(t.early, func(e earlyResult) bool { return e.ToolUseID == b.ID }); at >= 0 {
+				e := t.early[at]
+				t.early = slices.Delete(t.early, at, at+1)
+				r.result(t, &e.block, &e.outcome)
+			}
 		case strings.HasSuffix(b.Type, "tool_result"): // of a tool that the API runs
 			t.ToolResult(b.ToolUseID, source.TextOf(b.Content), b.IsError)
 		}
@@ -110,7 +127,11 @@ func (r *reader) user(t *thread, rec *record, blocks []block) {
 	launched := t.launched
 	t.launched = ""
 	for i := range blocks {
-		if b := &blocks[i]; b.Type == "tool_result" {
+		switch b := &blocks[i]; {
+		case b.Type != "tool_result":
+		case t.CallStep(b.ToolUseID) == 0 && len(t.early) < maxEarly:
+			t.early = append(t.early, earlyResult{*b, *rec.outcome()})
+		default:
 			r.result(t, b, rec.outcome())
 		}
 	}
@@ -146,6 +167,7 @@ func (r *reader) prompt(t *thread, text string) {
 		}
 	}
 	r.spawns.linkByBrief(t, text)
+	r.flush(t)
 	step := t.Say(kind, text)
 	if kind == data.StepContext {
 		r.spawns.answered(source.Tagged(text, "task-id"), step)
@@ -199,6 +221,23 @@ func (t *thread) system(rec *record) {
 		t.Say(data.StepError, "API Error: "+apiError(rec.Error))
 	case "local_command":
 		t.Say(data.StepContext, rec.Content)
+	}
+}
+
+// flush records what a thread still waits for the rest of.
+func (r *reader) flush(t *thread) {
+	early := t.early
+	t.early = nil
+	for i := range early {
+		r.result(t, &early[i].block, &early[i].outcome)
+	}
+	t.endCompaction()
+}
+
+// finish flushes all threads.
+func (r *reader) finish() {
+	for _, id := range slices.Sorted(maps.Keys(r.threads)) {
+		r.flush(r.threads[id])
 	}
 }
 

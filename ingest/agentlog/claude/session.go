@@ -59,6 +59,7 @@ func readSession(in *source.Input, files []source.File, rec *source.Recorder) er
 	for _, a := range r.agents {
 		r.readAgent(a.id, r.spawns.byCall[a.meta.ToolUseID])
 	}
+	r.finish()
 	return nil
 }
 
@@ -133,7 +134,6 @@ func (r *sessionReader) readFile(t *thread, path string, topLevel bool) {
 			r.record(t, rec, line.Bytes)
 		}
 	}, nil)
-	t.endCompaction()
 	if err != nil {
 		r.in.Problem(path, 0, err)
 	}

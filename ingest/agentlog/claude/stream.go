@@ -69,7 +69,7 @@ func readStream(in *source.Input, files []source.File, rec *source.Recorder) err
 			in.Problem(file.Path, 0, err)
 		}
 	}
-	r.main.endCompaction()
+	r.finish()
 	r.total()
 	return nil
 }

@@ -1,0 +1,95 @@
+package secret
+
+import "strings"
+
+// An introducer is a fixed text that a secret follows.
+type introducer struct {
+	text string
+	// rare is the place in text of the byte that is searched for.
+	rare int
+	// find is given the place after text, and returns an empty span for no secret.
+	find func(s string, at int) span
+}
+
+// scans group introducers by a byte that they share.
+var scans = []struct {
+	rare        byte
+	introducers []introducer
+}{
+	{'B', []introducer{{"Bearer ", 0, credential}}},
+	{'V', []introducer{{"PRIVATE KEY-----", 3, keyBlock}, {"PRIVATE KEY BLOCK-----", 3, keyBlock}}},
+	{'-', []introducer{
+		{"--password ", 0, flagValue(password)}, {"--token ", 0, flagValue(token)}, {"--api-key ", 0, flagValue(token)},
+		{"-u ", 0, userValue}, {"--user ", 0, userValue},
+	}},
+}
+
+func findIntroduced(s string, spans []span) []span {
+	for _, scan := range scans {
+		for at := 0; ; at++ {
+			skipped := strings.IndexByte(s[at:], scan.rare)
+			if skipped < 0 {
+				break
+			}
+			at += skipped
+			for _, intro := range scan.introducers {
+				if start := at - intro.rare; start >= 0 && strings.HasPrefix(s[start:], intro.text) {
+					if found := intro.find(s, start+len(intro.text)); found.end > found.start {
+						spans, at = append(spans, found), found.end-1
+						break
+					}
+				}
+			}
+		}
+	}
+	return spans
+}
+
+func credential(s string, at int) span {
+	end := encoded.end(s, at)
+	if value := strings.TrimRight(s[at:end], "."); len(value) >= 12 && looksRandom(value) {
+		return span{at, at + len(value)}
+	}
+	return span{}
+}
+
+// keyBlock takes what follows the opening line of a PEM key, up to its closing
+// line or, if the text was cut, to the end of what looks like one.
+func keyBlock(s string, at int) span {
+	if !strings.Contains(s[max(0, at-48):at], "-----BEGIN ") {
+		return span{}
+	}
+	end := at
+	for end < len(s) && pem[s[end]] && !strings.HasPrefix(s[end:], "-----") {
+		end++
+	}
+	for field := range strings.FieldsSeq(s[at:end]) {
+		if len(field) >= 40 {
+			return span{at, end}
+		}
+	}
+	return span{}
+}
+
+// pem are the bytes of a PEM body: base 64, headers, escapes and the marks
+// with which tools number or diff lines.
+var pem = classOf(lowers + uppers + digits + "+/=\\\r\n\t :,-|→")
+
+func flagValue(kind keyKind) func(string, int) span {
+	return func(s string, at int) span { return valueAt(s, at, key{kind: kind}) }
+}
+
+// userValue takes the password of curl's USER:PASSWORD.
+func userValue(s string, at int) span {
+	line := s[max(0, at-300):at]
+	if !strings.Contains(line[strings.LastIndexByte(line, '\n')+1:], "curl ") || at == len(s) {
+		return span{}
+	}
+	if s[at] == '"' || s[at] == '\'' {
+		at++
+	}
+	if at = userName.end(s, at); !strings.HasPrefix(s[at:], ":") {
+		return span{}
+	}
+	return valueAt(s, at+1, key{kind: password, literal: true})
+}
