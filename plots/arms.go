@@ -9,6 +9,18 @@ import (
 
 const successTitle = "Success rate"
 
+// successAxis fits lines and points, which need no zero. It spans at least 30
+// points, so that noise does not look like an effect.
+func successAxis(rs rows) chart.Axis {
+	const half = 0.15
+	middle := 0.0
+	for _, r := range rs {
+		middle += r.Value / float64(len(rs))
+	}
+	middle = min(max(middle, half), 1-half)
+	return chart.Axis{Title: successTitle, Unit: chart.Percent, Include: []float64{middle - half, middle + half}}
+}
+
 func successByArm(s *study) []plan {
 	return s.of(data.SuccessRate).by().each(func(rs rows) plan {
 		points := mapping{row: armOf, text: withCounts, unit: chart.Percent}.points(rs)
@@ -85,8 +97,8 @@ func tokensAndSuccess(s *study) []plan {
 			name: "tokens_and_success", title: "Tokens against success", shown: slices.Concat(rs, usage),
 			caption: "What a trial of each arm spends, and how often it passes. Up and to the left is better.",
 			chart: chart.Scatter{
-				Data: chart.Data{Series: s.arms, Points: mapping{series: armOf, x: tokens, unit: chart.Percent}.points(rs)},
-				X:    chart.AmountAxis("Mean " + words(level) + " per trial"), Y: chart.RateAxis(successTitle),
+				Data: chart.Data{Series: s.arms, Points: mapping{series: armOf, text: armOf, x: tokens, unit: chart.Percent}.points(rs)},
+				X:    chart.AmountAxis("Mean " + words(level) + " per trial"), Y: successAxis(rs),
 			},
 		}
 		if missing := rates.where(func(r row) bool { return !slices.Contains(spending, r.Arm) }); len(missing) > 0 {

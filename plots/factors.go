@@ -54,7 +54,7 @@ func (s *study) successWithin(rs rows) plan {
 // combination of the others. It returns the rows drawn, the baseline's included.
 func (s *study) successAlong(along string, rs rows, panelName func(data.Factors) string) (chart.Lines, rows) {
 	c, m := linesAlong(along, rs)
-	c.Y, c.Series = chart.RateAxis(successTitle), slices.Clone(s.arms)
+	c.Y, c.Series = successAxis(rs), slices.Clone(s.arms)
 	m.series, m.panel = armOf, func(r row) string { return panelName(r.without(along)) }
 	treated := rs.where(func(r row) bool { return r.Arm != s.baseline })
 	// Regimes are lines in one panel, where they are all that tells lines apart.
@@ -69,7 +69,9 @@ func (s *study) successAlong(along string, rs rows, panelName func(data.Factors)
 		}
 	}
 	var shown rows
-	for _, panel := range rs.split(m.panel) {
+	panels := rs.split(m.panel)
+	c.Across = s.arrange(panels, along)
+	for _, panel := range panels {
 		c.Panels = append(c.Panels, chart.Key{ID: m.panel(panel[0])})
 		if level, ok := s.reference(panel, along); ok {
 			// A reference takes its place along the axis from any row of its panel.
@@ -88,6 +90,24 @@ func (s *study) successAlong(along string, rs rows, panelName func(data.Factors)
 		}
 	}
 	return c, shown
+}
+
+// arrange orders the panels of a full grid of two factors so that one runs
+// across and the other down, and returns how many go across.
+func (s *study) arrange(panels []rows, along string) int {
+	factors, all := names(panels[0][0].without(along)), slices.Concat(panels...)
+	if len(factors) != 2 {
+		return 0
+	}
+	down, across := factorOf(factors[0]), factorOf(factors[1])
+	if fewer := len(all.values(down)) < len(all.values(across)); fewer != s.wide {
+		down, across = across, down
+	}
+	if len(all.values(down))*len(all.values(across)) != len(panels) {
+		return 0
+	}
+	slices.SortStableFunc(panels, func(a, b rows) int { return data.CompareNatural(down(a[0]), down(b[0])) })
+	return len(all.values(across))
 }
 
 // reference returns the one rate that the baseline has across a panel, if it

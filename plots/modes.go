@@ -18,12 +18,10 @@ func occurring(rs rows) rows {
 	return rs.where(func(r row) bool { return seen[r.Level] })
 }
 
-const omittedModes = "Modes that never occur are left out."
-
 // omissions says so if some of all the rows are not among those shown.
 func omissions(all, shown rows) []string {
 	if len(shown.values(levelOf)) < len(all.values(levelOf)) {
-		return []string{omittedModes}
+		return []string{"Modes that never occur are left out."}
 	}
 	return nil
 }
@@ -40,6 +38,13 @@ func modesByArm(s *study) []plan {
 	})
 }
 
+func ungrouped(keys []chart.Key) []chart.Key {
+	for i := range keys {
+		keys[i].Group = ""
+	}
+	return keys
+}
+
 func modesBySetting(s *study) []plan {
 	all := s.of(data.ModeShare).by(data.FactorSetting)
 	return occurring(all).each(func(rs rows) plan {
@@ -49,26 +54,23 @@ func modesBySetting(s *study) []plan {
 		for _, arm := range rs.split(armOf) {
 			own = append(own, occurring(arm)...)
 		}
-		modes := s.modes(rs)
-		for i := range modes {
-			modes[i].Group = ""
-		}
 		points := mapping{row: levelOf, series: setting, panel: armOf, unit: chart.Percent, level: "mode"}.points(own)
 		return plan{
 			name: "modes_by_setting", title: "How trials succeed and fail, by setting", shown: rs, counted: "trial",
 			notes:   []string{"Modes that an arm never has are blank or left out."},
 			caption: "The percentage of an arm's labelled trials in each mode, within each setting. Darker is more.",
 			chart: chart.Heat{
-				Data: chart.Data{Rows: modes, Series: keys(rs.values(setting)), Panels: s.arms, Points: points},
+				Data: chart.Data{Rows: ungrouped(s.modes(rs)), Series: keys(rs.values(setting)), Panels: s.arms, Points: points},
 				Unit: chart.Percent, Title: "Percentage of the setting's trials",
 			},
 		}
 	})
 }
 
+func barOf(r row) string { return contrastOf(r) + "\x00" + string(r.Slice) }
+
 // stacks draws shares that add up to the whole, for each arm or contrast and within each setting.
 func (s *study) stacks(rs rows, series []chart.Key, level, axis string) chart.Stacks {
-	id := func(r row) string { return contrastOf(r) + "\x00" + string(r.Slice) }
 	settings := rs.having(data.FactorSetting).split(factorOf(data.FactorSetting))
 	var bars []chart.Key
 	for _, k := range s.contrasts(rs) {
@@ -81,7 +83,7 @@ func (s *study) stacks(rs rows, series []chart.Key, level, axis string) chart.St
 			bars = append(bars, chart.Key{ID: k.ID + "\x00" + string(g[0].Slice), Name: g[0].factors[0].Value, Group: k.ID})
 		}
 	}
-	points := mapping{row: id, series: levelOf, unit: chart.Percent, level: level}.points(rs)
+	points := mapping{row: barOf, series: levelOf, unit: chart.Percent, level: level}.points(rs)
 	return chart.Stacks{Data: chart.Data{Rows: bars, Series: series, Points: points}, Axis: chart.RateAxis(axis)}
 }
 
@@ -106,7 +108,12 @@ func categories(s *study) []plan {
 				terms[i].Look = chart.NthLook(i + 2)
 			}
 		}
-		p.chart, p.notes = s.stacks(rs, terms, "category", axis), []string{"Any remainder has no category."}
+		p.chart = s.stacks(rs, terms, "category", axis)
+		for _, bar := range rs.split(barOf) {
+			if bar.sum() < 0.995 {
+				p.notes = []string{"The rest of a bar is trials with no mode, or with a mode in no category."}
+			}
+		}
 		return p
 	})
 }
@@ -125,10 +132,6 @@ func fixedAndIntroduced(s *study) []plan {
 			}
 			return textio.Thousands(*r.Count)
 		}
-		modes := s.modes(rs)
-		for i := range modes {
-			modes[i].Group = ""
-		}
 		metric := func(r row) string { return string(r.Metric) }
 		points := mapping{row: levelOf, series: metric, panel: contrastOf, text: count, unit: chart.Percent, level: "mode"}.points(rs)
 		series := []chart.Key{{ID: string(data.ModeFixed), Name: "Fixed", Look: better}, {ID: string(data.ModeIntroduced), Name: "Introduced", Look: worse}}
@@ -136,7 +139,7 @@ func fixedAndIntroduced(s *study) []plan {
 			name: "modes_fixed_and_introduced", title: "Modes fixed and introduced", shown: rs, counted: "pair",
 			notes:   append(omissions(all, rs), "Whole numbers count pairs."),
 			caption: "How often a mode of the baseline's trial was gone from the arm's (fixed), and how often the arm's trial had a mode that the baseline's did not (introduced).",
-			chart:   chart.Bars{Data: chart.Data{Rows: modes, Series: series, Panels: s.contrasts(rs), Points: points}, Axis: chart.ShareAxis("Share of pairs")},
+			chart:   chart.Bars{Data: chart.Data{Rows: ungrouped(s.modes(rs)), Series: series, Panels: s.contrasts(rs), Points: points}, Axis: chart.ShareAxis("Share of pairs")},
 		}
 	})
 }

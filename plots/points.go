@@ -69,7 +69,9 @@ func withInterval(u chart.Unit) func(row) string {
 	}
 }
 
-func fraction(r row) string { return textio.Thousands(*r.Count) + "/" + textio.Thousands(*r.Denominator) }
+func fraction(r row) string {
+	return textio.Thousands(*r.Count) + "/" + textio.Thousands(*r.Denominator)
+}
 
 // withCounts writes a rate and, if it has them, its plain totals.
 func withCounts(r row) string {

@@ -114,13 +114,11 @@ func againstPool(rs rows, part func(row) string, metrics [2]data.Metric, titles 
 	return c, m
 }
 
-const regimeNote = "Lines are regimes: how the other skills in a pool were drawn."
-
 func poolNotes(rs rows) []string {
 	if len(rs.having(data.FactorRegime)) == 0 {
 		return nil
 	}
-	return []string{regimeNote}
+	return []string{"Lines are regimes: how the other skills in a pool were drawn."}
 }
 
 func retrievalByPool(s *study) []plan {

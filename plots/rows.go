@@ -76,6 +76,13 @@ func (rs rows) slicings() []rows {
 	return groups
 }
 
+func (rs rows) sum() (total float64) {
+	for _, r := range rs {
+		total += r.Value
+	}
+	return total
+}
+
 func armOf(r row) string    { return r.Arm }
 func levelOf(r row) string  { return r.Level }
 func sourceOf(r row) string { return r.Source }

@@ -17,10 +17,11 @@ type study struct {
 	taxonomy *data.Taxonomy
 	arms     []chart.Key
 	baseline string
+	wide     bool
 }
 
 func newStudy(estimates []data.Estimate, options Options) *study {
-	s := &study{metrics: map[data.Metric]rows{}, taxonomy: cmp.Or(options.Taxonomy, &data.Taxonomy{})}
+	s := &study{metrics: map[data.Metric]rows{}, taxonomy: cmp.Or(options.Taxonomy, &data.Taxonomy{}), wide: options.TwoColumn}
 	factors := map[data.Slice]data.Factors{}
 	arms, compared := map[string]bool{}, map[string]bool{}
 	for i := range estimates {

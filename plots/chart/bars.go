@@ -65,22 +65,26 @@ func (c intervals) lanes(row Key) []int {
 }
 
 func (c intervals) draw(top float64) float64 {
-	const pad, leastPlot = 4, 36
+	const pad, leastPlot = 4, 44
 	texts := 0.0
 	for _, p := range c.points {
 		if !c.crowded() {
 			texts = max(texts, gap+c.measure(c.textOf(p), valueText))
 		}
 	}
-	values := c.reach(mainValue)
+	values, inset := c.reach(mainValue), texts
+	if c.bars {
+		inset = overhang
+	}
 	return c.scene.rows(c.table, rowLayout{
 		least:  leastPlot + texts,
 		pad:    pad,
 		title:  c.axis.Title,
+		inset:  inset,
 		height: func(row Key) float64 { return c.pitch() * float64(len(c.lanes(row))) },
 		body: func(panel Key, rows []placedRow, room box) float64 {
 			area := room
-			area.right -= max(texts, markRadius)
+			area.right -= max(texts, overhang)
 			if !c.bars {
 				area.left += markRadius
 			}
@@ -88,7 +92,7 @@ func (c intervals) draw(top float64) float64 {
 			if c.bars && !c.crowded() {
 				area.right = c.stretch(sc, room)
 			}
-			bottom := c.valueAxis(sc, rows, pad, area, box{room.left - gap, 0, room.right + gap, 0})
+			bottom := c.valueAxis(sc, rows, pad, area, room)
 			for _, row := range rows {
 				lanes := c.lanes(row.Key)
 				for _, p := range c.at[place{panel.ID, row.ID}] {
@@ -109,7 +113,7 @@ const maxPointText = 40
 
 // stretch returns the furthest that a scale can end so that every bar's text is within room.
 func (c intervals) stretch(sc scale, room box) float64 {
-	width := room.width() - gap
+	width := room.width() - overhang
 	for _, p := range c.points {
 		_, high := p.span()
 		if share := sc.at(max(high, 0), 0, 1); share > 0 {

@@ -76,10 +76,14 @@ func (f *plane) draw(x, y Axis, top float64) float64 {
 	}
 	columns := columnsFor(len(f.panels), f.right()-left, least)
 	if fit := int((f.right() - left + gutter) / (least + gutter)); f.across > 1 && f.across <= fit {
-		columns = min(len(f.panels), fit/f.across*f.across)
+		columns = f.across
+		if twice := 2 * f.across; twice <= fit && len(f.panels)%twice == 0 {
+			columns = twice
+		}
+		columns = min(columns, len(f.panels))
 	}
 	from, to := column(0, columns, left, f.right())
-	height := min(max(0.62*(to-from), 76), 170)
+	height := min(max(0.62*(to-from), 76), 150)
 	f.x = x.fit(f.reach(xValue), min(6, int((to-from)/28)))
 	if f.diagonal {
 		f.x, height = x.fit(nil, 5), min(to-from, 200)
@@ -91,10 +95,10 @@ func (f *plane) draw(x, y Axis, top float64) float64 {
 		start := f.headings(band, columns, left, top) + tickText.leading()/2
 		for i, panel := range band {
 			from, to := column(i, columns, left, f.right())
-			top = max(top, f.panel(panel, box{from, start, to, start + height}, i == 0)+gap)
+			top = max(top, f.panel(panel, box{from, start, to, start + height}, i == 0)+1.5*gap)
 		}
 	}
-	return f.paragraph(x.Title, axisText, left, f.right(), top-gap+1, atCentre)
+	return f.paragraph(x.Title, axisText, left, f.right(), top-1.5*gap+1, atCentre)
 }
 
 // panel draws one panel, and returns where the labels under it end.

@@ -19,8 +19,9 @@ type rowLayout struct {
 	head func(left, right, top float64) float64
 	// body draws a panel's rows and what lies under them, and returns where that ends.
 	body func(panel Key, rows []placedRow, area box) float64
-	// title stands under the last band.
+	// title stands under the last band, centred but for the inset on the right.
 	title string
+	inset float64
 }
 
 type placedRow struct {
@@ -64,7 +65,7 @@ func (s *scene) rows(t *table, l rowLayout, top float64) float64 {
 		}
 	}
 	s.leftOut(omitted, "rows")
-	return s.paragraph(l.title, axisText, left, s.right(), top-gap+1, atCentre)
+	return s.paragraph(l.title, axisText, left, max(s.right()-l.inset/float64(columns), left+min(130, s.right()-left)), top-gap+1, atCentre)
 }
 
 // rowNames sets the names of as many rows as the page can hold, and at least one.
@@ -96,7 +97,7 @@ func (s *scene) valueAxis(sc scale, rows []placedRow, pad float64, area, room bo
 		}
 		s.uprightGrid(sc, box{area.left, first.top - pad/2, area.right, rows[i-1].bottom + pad/2})
 	}
-	return s.ticksBelow(sc, area, room)
+	return s.ticksBelow(sc, area, box{room.left - gap, room.top, room.right + gap/2, room.bottom})
 }
 
 // categories names equal parts of a width, and returns where the names end. If
@@ -124,6 +125,9 @@ func (s *scene) categories(keys []Key, left, right, top float64) float64 {
 	}
 	return bottom
 }
+
+// overhang is the room beyond the end of an axis for its last label.
+const overhang = 7.0
 
 // leastCategory is the width in which categories can set a number.
 const leastCategory = 8.5

@@ -25,11 +25,12 @@ func (c Stacks) draw(s *scene, t *table, top float64) float64 {
 	}
 	c.Axis.Log = false
 	return s.rows(t, rowLayout{
-		least: 90, pad: pad, title: c.Axis.Title,
+		least: 90, pad: pad, inset: overhang, title: c.Axis.Title,
 		height: func(Key) float64 { return height },
-		body: func(panel Key, rows []placedRow, area box) float64 {
+		body: func(panel Key, rows []placedRow, room box) float64 {
+			area := box{room.left, room.top, room.right - overhang, room.bottom}
 			sc := c.Axis.fit(totals, 4)
-			bottom := s.valueAxis(sc, rows, pad, area, box{area.left - gap, 0, area.right + gap, 0})
+			bottom := s.valueAxis(sc, rows, pad, area, room)
 			for _, row := range rows {
 				sum := 0.0
 				for _, p := range t.at[place{panel.ID, row.ID}] {

@@ -56,7 +56,7 @@ var (
 	Vermilion = rgb(0xd55e00)
 	Indigo    = rgb(0x332288)
 	Sand      = rgb(0xddcc77)
-	Grey      = rgb(0x808080)
+	Grey      = rgb(0x707070)
 	Pale      = rgb(0xcfcfcf)
 
 	palette = []color.RGBA{Blue, Orange, Green, Purple, Sky, Vermilion, Indigo, Sand}
