@@ -90,7 +90,7 @@ func (l *labels) readModes(study *data.Study, s *measure.Study, rowsOf map[strin
 			if !s.Trial(int(row)).Scored() || group != "" && cmp.Or(label.GroupID, group) != group {
 				continue
 			}
-			if had := l.modes.sets[l.modes.codes[row]]; len(had) == 0 {
+			if had := l.modes.of(int(row)); len(had) == 0 {
 				l.modes.set(int(row), label.Mode)
 			} else if !slices.Contains(had, label.Mode) {
 				l.modes.set(int(row), append(slices.Clip(had), label.Mode)...)

@@ -27,7 +27,13 @@ func Analyze(study *data.Study) (data.Results, error) {
 	jobs = append(jobs, a.trialJobs(asked)...)
 	jobs = append(jobs, a.contrastJobs(asked)...)
 	jobs = append(jobs, queries.jobs(asked)...)
-	return data.Results{Estimates: run(jobs)}, nil
+	var tasks []data.Table
+	jobs = slices.Insert(jobs, 0, func() []data.Estimate {
+		tasks = a.taskTable()
+		return nil
+	})
+	a.estimates = run(jobs)
+	return data.Results{Estimates: a.estimates, Checks: a.checks(), Tables: append(topicTables(a.estimates), tasks...)}, nil
 }
 
 // An analysis is what the topics of one study share.
@@ -37,6 +43,8 @@ type analysis struct {
 	whole    *measure.Part
 	outcomes *outcomes
 	labels   *labels
+	// estimates are there for the checks, which come last.
+	estimates []data.Estimate
 }
 
 // A job computes some rows of the estimates table, whatever other jobs do.
@@ -61,9 +69,9 @@ func run(jobs []job) []data.Estimate {
 type topic func(*measure.Part) []data.Estimate
 
 func (a *analysis) trialJobs(asked []crossing) []job {
-	topics := []topic{a.outcomes.success, a.outcomes.details, newUsage(a.trials).estimates, a.labels.estimates}
+	all := []topic{a.outcomes.success, a.outcomes.details, newUsage(a.trials).estimates, a.labels.estimates}
 	var jobs []job
-	for _, t := range topics {
+	for _, t := range all {
 		jobs = append(jobs, func() []data.Estimate { return t(a.whole) })
 	}
 	for _, c := range crossings(a.trials.Layout, a.study.Intake.Factors, asked) {
@@ -74,7 +82,7 @@ func (a *analysis) trialJobs(asked []crossing) []job {
 					return a.outcomes.success(part)
 				}
 				var rows []data.Estimate
-				for _, t := range topics {
+				for _, t := range all {
 					rows = append(rows, t(part)...)
 				}
 				return rows

@@ -31,6 +31,8 @@ func (t *tags) set(row int, names ...string) {
 	t.codes[row] = code
 }
 
+func (t *tags) of(row int) []string { return t.sets[t.codes[row]] }
+
 // mapped returns the tags with every name replaced.
 func (t *tags) mapped(replace func(string) string) *tags {
 	m := &tags{codes: t.codes, sets: make([][]string, len(t.sets))}

@@ -5,8 +5,8 @@ package design
 import (
 	"cmp"
 	"encoding/binary"
-	"maps"
 	"slices"
+	"sync"
 
 	"github.com/trajstat/trajstat/data"
 )
@@ -40,8 +40,12 @@ type Layout struct {
 	// has only one, or is negative.
 	baseline int
 	factor   func(item int, name string) string
-	columns  map[string]*column
+	items    int
+	// dividing lists the factors that cells hold.
 	dividing []string
+
+	mu      sync.Mutex
+	columns map[string]*column
 }
 
 // A column is the value of one factor in every record.
@@ -55,7 +59,7 @@ type column struct {
 
 // Arrange lays records out.
 func Arrange(r Records) *Layout {
-	l := &Layout{Arms: r.Arms, baseline: -1, factor: r.Factor, columns: map[string]*column{}}
+	l := &Layout{Arms: r.Arms, baseline: -1, items: r.Len, factor: r.Factor, columns: map[string]*column{}}
 	l.Rows = make([]Row, 0, r.Len)
 	for i := range r.Len {
 		if arm := r.Arm(i); arm >= 0 {
@@ -64,7 +68,7 @@ func Arrange(r Records) *Layout {
 	}
 	l.numberTasks(r.Task)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(r.Factors))) {
-		if l.columns[name] = l.read(name, r.Len); len(l.columns[name].values) > 2 {
+		if len(l.column(name).values) > 2 {
 			l.dividing = append(l.dividing, name)
 		}
 	}
@@ -113,8 +117,15 @@ func (l *Layout) numberTasks(task func(int) string) {
 	}
 }
 
-func (l *Layout) read(name string, items int) *column {
-	c := &column{codes: make([]int32, items), byArm: make([][]int32, len(l.Arms))}
+// column reads a factor, once.
+func (l *Layout) column(name string) *column {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if c := l.columns[name]; c != nil {
+		return c
+	}
+	c := &column{codes: make([]int32, l.items), byArm: make([][]int32, len(l.Arms))}
+	l.columns[name] = c
 	c.values = number(l.Rows, func(r Row) string { return l.factor(int(r.Item), name) }, data.CompareNatural,
 		func(row, code int32) { c.codes[l.Rows[row].Item] = code })
 	seen := map[[2]int32]bool{}
@@ -124,7 +135,7 @@ func (l *Layout) read(name string, items int) *column {
 			seen[key], last = true, key
 		}
 	}
-	for key := range maps.Keys(seen) {
+	for key := range seen {
 		c.byArm[key[0]] = append(c.byArm[key[0]], key[1])
 	}
 	for _, codes := range c.byArm {
@@ -166,17 +177,10 @@ func (l *Layout) numberCells() {
 	}
 }
 
-// columnsOf returns the columns of factors, reading those that divide no cells anew.
 func (l *Layout) columnsOf(names []string) []*column {
 	columns := make([]*column, len(names))
 	for i, name := range names {
-		if columns[i] = l.columns[name]; columns[i] == nil {
-			items := 0
-			for _, r := range l.Rows {
-				items = max(items, int(r.Item)+1)
-			}
-			columns[i] = l.read(name, items)
-		}
+		columns[i] = l.column(name)
 	}
 	return columns
 }
@@ -217,7 +221,7 @@ func runs[K comparable](rows []Row, key func(Row) K) func(yield func(int, []Row)
 
 // Values lists the values that an arm has of a factor.
 func (l *Layout) Values(name string, arm int) []string {
-	c := l.columnsOf([]string{name})[0]
+	c := l.column(name)
 	values := make([]string, len(c.byArm[arm]))
 	for i, code := range c.byArm[arm] {
 		values[i] = c.values[code]
@@ -227,8 +231,8 @@ func (l *Layout) Values(name string, arm int) []string {
 
 // Varies reports whether some arm has several values of a factor.
 func (l *Layout) Varies(name string) bool {
-	return slices.ContainsFunc(l.columnsOf([]string{name})[0].byArm, func(codes []int32) bool { return len(codes) > 1 })
+	return slices.ContainsFunc(l.column(name).byArm, func(codes []int32) bool { return len(codes) > 1 })
 }
 
 // Has reports whether any record has a factor.
-func (l *Layout) Has(name string) bool { return len(l.columnsOf([]string{name})[0].values) > 1 }
+func (l *Layout) Has(name string) bool { return len(l.column(name).values) > 1 }

@@ -114,7 +114,7 @@ func (d *Design) Group(row int) string {
 func (d *Design) pair(arm, baseline int) Pair {
 	p := Pair{Arm: arm, Baseline: baseline}
 	for _, name := range d.dividing {
-		a, b := d.columns[name].byArm[arm], d.columns[name].byArm[baseline]
+		a, b := d.column(name).byArm[arm], d.column(name).byArm[baseline]
 		if name == data.FactorIteration {
 			p.ByIteration = len(a) > 1 || len(b) > 1
 		}

@@ -102,14 +102,11 @@ func (b *Bootstrap) percentile(values []float64, m moments) (low, high float64) 
 	return shifted(m.mean, below, m.se()), shifted(m.mean, above, m.se())
 }
 
-// shifted is value + shift*scale, and exactly zero if only single precision
-// keeps it from that.
+// shifted is value + shift*scale, without the digits below a thousandth of
+// scale, which are the noise of the draws and of single precision.
 func shifted(value float64, shift float32, scale float64) float64 {
-	end := value + float64(shift)*scale
-	if math.Abs(end) < 1e-5*scale {
-		return 0
-	}
-	return end
+	unit := math.Pow10(3 - int(math.Floor(math.Log10(scale))))
+	return math.Round((value+float64(shift)*scale)*unit)/unit + 0 // never -0
 }
 
 // tails returns the expanded percentiles of draws from n units, and reorders

@@ -73,7 +73,7 @@ func (b *Bootstrap) jointly(f Formula, xs, ys []float64, x, y float64) (low, hig
 	defer buffers.Put(dy)
 	value := f.Of(x, y)
 	for i := range dx {
-		draw := f.Of(shifted(x, dx[i], xScale), shifted(y, dy[i], yScale))
+		draw := f.Of(x+float64(dx[i])*xScale, y+float64(dy[i])*yScale)
 		if math.IsNaN(draw) {
 			draw = value // 0/0 lies in neither tail
 		}

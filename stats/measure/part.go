@@ -13,10 +13,10 @@ import (
 type Part struct {
 	Estimator
 	Slice data.Slice
-	// Rows index the layout's.
-	Rows []int32
 
 	layout *design.Layout
+	// rows index the layout's.
+	rows []int32
 	// byArm lists the cells of each arm, in the order of their tasks.
 	byArm [][]cell
 	// comparisons are made when first needed.
@@ -26,12 +26,12 @@ type Part struct {
 // A cell is the attempts of one arm at one task under the same factors.
 type cell struct {
 	task, factors int32
-	from, to      int32 // in Part.Rows
+	from, to      int32 // in Part.rows
 }
 
 // Part prepares a slice of any layout, with the pairs of arms to compare in it.
 func (e Estimator) Part(layout *design.Layout, pairs []design.Pair, slice design.Slice) *Part {
-	p := &Part{Estimator: e, Slice: slice.Factors.Slice(), Rows: slice.Rows, layout: layout, byArm: make([][]cell, len(layout.Arms))}
+	p := &Part{Estimator: e, Slice: slice.Factors.Slice(), rows: slice.Rows, layout: layout, byArm: make([][]cell, len(layout.Arms))}
 	for i, row := range slice.Rows {
 		r := layout.Rows[row]
 		cells := p.byArm[r.Arm]
@@ -41,16 +41,22 @@ func (e Estimator) Part(layout *design.Layout, pairs []design.Pair, slice design
 			p.byArm[r.Arm] = append(cells, cell{r.Task, r.Cell, int32(i), int32(i + 1)})
 		}
 	}
-	p.comparisons = sync.OnceValue(func() []comparison {
+	return p.With(pairs)
+}
+
+// With returns the part with other pairs of arms to compare.
+func (p *Part) With(pairs []design.Pair) *Part {
+	with := *p
+	with.comparisons = sync.OnceValue(func() []comparison {
 		var all []comparison
 		for i := range pairs {
-			if !pairs[i].ByIteration || slice.Factors.Get(data.FactorIteration) != "" {
+			if !pairs[i].ByIteration || p.Slice.Factors().Get(data.FactorIteration) != "" {
 				all = append(all, p.match(&pairs[i]))
 			}
 		}
 		return all
 	})
-	return p
+	return &with
 }
 
 // ByTask returns the part with tasks as its units, whatever the study resamples.
@@ -66,6 +72,8 @@ type Sample struct {
 	Values []float64
 	// Tasks has the layout's task of each value, in order.
 	Tasks []int32
+	// Sizes has the number of records behind each value, where the units are tasks.
+	Sizes []int32
 	// Total and Records are the plain sum and number of the values behind the units.
 	Total   float64
 	Records int64
@@ -73,7 +81,7 @@ type Sample struct {
 
 // total sums the known values of a cell.
 func (p *Part) total(q *Quantity, c cell) (sum float64, n int) {
-	for _, row := range p.Rows[c.from:c.to] {
+	for _, row := range p.rows[c.from:c.to] {
 		if x := q.Of(int(row)); !math.IsNaN(x) {
 			sum, n = sum+x, n+1
 		}
@@ -91,7 +99,7 @@ func (q *Quantity) value(sum float64, n int) float64 {
 
 // attempts appends the known values of a cell.
 func (p *Part) attempts(values []float64, q *Quantity, c cell) []float64 {
-	for _, row := range p.Rows[c.from:c.to] {
+	for _, row := range p.rows[c.from:c.to] {
 		if x := q.Of(int(row)); !math.IsNaN(x) {
 			values = append(values, x)
 		}
@@ -102,8 +110,9 @@ func (p *Part) attempts(values []float64, q *Quantity, c cell) []float64 {
 // Sample gathers an arm's values of a quantity.
 func (p *Part) Sample(q Quantity, arm int) Sample {
 	cells := p.byArm[arm]
-	s := Sample{Values: make([]float64, 0, len(cells)), Tasks: make([]int32, 0, len(cells))}
+	s := Sample{Values: make([]float64, 0, len(cells)), Tasks: make([]int32, 0, len(cells)), Sizes: make([]int32, 0, len(cells))}
 	var taskSum, taskCells float64
+	var before int64
 	for i, c := range cells {
 		sum, n := p.total(&q, c)
 		if x := q.value(sum, n); !math.IsNaN(x) {
@@ -118,8 +127,8 @@ func (p *Part) Sample(q Quantity, arm int) Sample {
 			}
 		}
 		if taskCells > 0 && (i+1 == len(cells) || cells[i+1].task != c.task) {
-			s.Values = append(s.Values, taskSum/taskCells)
-			taskSum, taskCells = 0, 0
+			s.Values, s.Sizes = append(s.Values, taskSum/taskCells), append(s.Sizes, int32(s.Records-before))
+			taskSum, taskCells, before = 0, 0, s.Records
 		}
 		for len(s.Tasks) < len(s.Values) {
 			s.Tasks = append(s.Tasks, c.task)
