@@ -46,7 +46,7 @@ func Check(claims []Claim, study *data.Study, estimates []data.Estimate) Outcome
 	s := study.Settings
 	o := Outcome{AllHold: true, Synthetic: report.Synthetic(study),
 		Basis: fmt.Sprintf("--cluster %s --seed %d --pass-at %v --judge %s", s.Cluster, s.Seed, s.PassAt, s.Judge)}
-	t := newTable(estimates, study.Intake.Arms)
+	t := newTable(estimates, study)
 	for _, c := range claims {
 		result := Result{Claim: c}
 		switch rows := t.find(c.Row); len(rows) {

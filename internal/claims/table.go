@@ -25,8 +25,8 @@ func loosely(r Row) Row {
 	return Row{data.Metric(tabular.Key(string(r.Metric))), strings.ToLower(r.Arm), strings.ToLower(r.Baseline), tabular.Key(r.Level), data.Slice(strings.ToLower(string(r.Slice))).Factors().Slice()}
 }
 
-func newTable(estimates []data.Estimate, arms []string) table {
-	t := table{nil, arms, map[Row][]*data.Estimate{}, map[Row][]*data.Estimate{}}
+func newTable(estimates []data.Estimate, study *data.Study) table {
+	t := table{nil, study.Intake.Arms, map[Row][]*data.Estimate{}, map[Row][]*data.Estimate{}}
 	add := func(e *data.Estimate) {
 		row := rowOf(e)
 		t.exact[row], t.loose[loosely(row)] = append(t.exact[row], e), append(t.loose[loosely(row)], e)
@@ -36,6 +36,20 @@ func newTable(estimates []data.Estimate, arms []string) table {
 		t.spellings = append(t.spellings, [2][5]string{columns(rowOf(e)), columns(loosely(rowOf(e)))})
 		if add(e); slices.Contains(reversible, e.Metric) {
 			add(report.Reversed(e))
+		}
+	}
+	// A way to succeed has a row among the modes fixed or introduced only if
+	// some label names it there. Where it has none, its count is zero.
+	for _, e := range estimates {
+		if e.Metric != data.ModeFixed && e.Metric != data.ModeIntroduced {
+			continue
+		}
+		for _, mode := range study.Taxonomy.Modes {
+			zero := data.Estimate{Metric: e.Metric, Arm: e.Arm, Baseline: e.Baseline, Level: mode.ID, Slice: e.Slice,
+				Count: new(int64(0)), Denominator: e.Denominator, Tasks: e.Tasks, Source: e.Source}
+			if mode.Outcome == data.Pass && t.exact[rowOf(&zero)] == nil {
+				add(&zero)
+			}
 		}
 	}
 	return t

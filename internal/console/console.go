@@ -51,6 +51,14 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
+// Width is that of the terminal that shows results, or zero if there is none.
+func (c *Console) Width() (columns int) {
+	if f, ok := c.Out.(*os.File); ok {
+		columns, _, _ = term.GetSize(int(f.Fd()))
+	}
+	return max(columns, 0)
+}
+
 // A Progress draws a bar on a terminal, and nothing elsewhere.
 type Progress struct {
 	title    string

@@ -37,7 +37,7 @@ func (r *Run) Report(ctx context.Context, options ReportOptions) error {
 	if options.JSON {
 		return r.Console.JSON(summary)
 	}
-	r.Console.Print("%s", summary.Text(r.Folder.Dir))
+	r.Console.Print("%s", summary.Text(r.Folder.Dir, r.Console.Width()))
 	return nil
 }
 

@@ -118,9 +118,12 @@ func (r *Report) describe() Conclusion {
 	for _, arm := range r.arms() {
 		scored, unscored = scored+arm.Pass+arm.Fail, unscored+arm.Unscored
 	}
-	switch causes := r.lossCauses(); {
+	switch causes := r.lossCauses(false); {
 	case scored+unscored == 0:
-		return Conclusion{Text: "no success rate: every trial is a run of the harness's own oracle or do-nothing agent"}
+		return Conclusion{
+			Text:   "no success rate: every trial is a run of the harness's own oracle or do-nothing agent",
+			Detail: prefixed("unscored after ", r.lossCauses(true)),
+		}
 	case scored == 0 && causes == "":
 		return Conclusion{
 			Text:   fmt.Sprintf("%s with no outcome, so there is no success rate", textio.Count(unscored, "run")),
@@ -142,11 +145,12 @@ func (r *Report) describe() Conclusion {
 	return Conclusion{Text: "cannot tell: no two arms ran the same task under the same conditions, so they are described apart", Verdict: CannotTell}
 }
 
-// lossCauses names the commonest exceptions among unscored trials.
-func (r *Report) lossCauses() string {
+// lossCauses names the commonest exceptions among the unscored trials of
+// agents, or else of controls.
+func (r *Report) lossCauses(control bool) string {
 	counts := map[string]int{}
 	for i := range r.study.Trials {
-		if t := &r.study.Trials[i]; t.Outcome == data.Unscored && !t.Control && t.Exception != "" {
+		if t := &r.study.Trials[i]; t.Outcome == data.Unscored && t.Control == control && t.Exception != "" {
 			counts[t.Exception]++
 		}
 	}

@@ -20,7 +20,8 @@ const (
 	TagOutcome TagKey = "outcome"
 	TagMode    TagKey = "mode"
 	TagSkill   TagKey = "skill"
-	// TagIn has a value such as setting=3s2f.
+	// TagIn has a value such as setting=3s2f. A trial without the factor, as in
+	// a baseline that serves every setting, has "setting=" and matches them all.
 	TagIn        TagKey = "in"
 	tagCategory  TagKey = "category"
 	tagMechanism TagKey = "mechanism"
@@ -87,7 +88,10 @@ type Note struct {
 // Has reports whether a pick selects the entry.
 func (e *Entry) Has(p Pick) bool {
 	for _, tag := range p {
-		if !slices.Contains(e.Tags, tag) && tag != (Tag{TagTrial, e.Trial.ID}) {
+		switch {
+		case slices.Contains(e.Tags, tag), tag == Tag{TagTrial, e.Trial.ID}:
+		case tag.Key == TagIn && slices.Contains(e.Tags, Tag{TagIn, tag.Value[:strings.IndexByte(tag.Value, '=')+1]}):
+		default:
 			return false
 		}
 	}
@@ -139,10 +143,10 @@ func newEntry(t *data.Trial, factors []string) Entry {
 	e.tag(TagTask, t.Task)
 	e.tag(TagArm, t.Arm)
 	if e.tag(TagOutcome, string(t.Outcome)); t.Control {
-		e.Tags[len(e.Tags)-1].Value = "control"
+		e.Tags[len(e.Tags)-1].Value = data.LevelControl
 	}
 	for _, name := range factors {
-		e.tag(TagIn, prefixed(name+"=", t.Factor(name)))
+		e.tag(TagIn, name+"="+t.Factor(name))
 	}
 	for _, skill := range slices.Concat(t.SkillsLoaded, t.SkillsFailed) {
 		e.tag(TagSkill, skill)

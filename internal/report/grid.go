@@ -167,18 +167,3 @@ func (r *Report) successBy(factors []string) Grid {
 	by := strings.Join(factors, ", ")
 	return r.byArm(Grid{Name: "success-by-" + by, Title: "Success by " + by}, by, measures)
 }
-
-// retrievalBy has a row for each measure in each slice; no factors means the whole study.
-func (r *Report) retrievalBy(factors []string) Grid {
-	by := strings.Join(factors, ", ")
-	g := Grid{Name: "retrieval" + prefixed("-by-", by), Title: "Retrieval" + prefixed(" by ", by), Columns: []string{"measure", by, "precision", "recall", "F1"}}
-	found := r.slicedBy(data.Precision, factors)
-	slices.SortStableFunc(found, func(a, b *data.Estimate) int { return data.CompareNatural(a.Level, b.Level) })
-	for _, e := range found {
-		g.Rows = append(g.Rows, []cell{
-			text(join(" ", e.Arm, e.Level)), sliceCell(e.Slice), intervalCell(e, percent),
-			intervalCell(r.find.beside(e, data.Recall), percent), valueCell(r.find.beside(e, data.F1), percent),
-		})
-	}
-	return g.withoutEmptyColumns()
-}

@@ -63,7 +63,10 @@ const indexSlot = `<script type="application/json" id="index">`
 type htmlPage struct {
 	*Summary
 	Sections []section
-	Strips   []*strip
+	// Lead is the start of the answer, with a strip each, and Rest counts what it leaves out.
+	Lead   []Conclusion
+	Strips []*strip
+	Rest   int
 	// Live says that a server has the trials, so the page carries none.
 	Live          bool
 	SyntheticNote string
@@ -91,8 +94,9 @@ func (r *Report) htmlPage(summary *Summary, sections []section) ([]byte, error) 
 
 func (r *Report) render(summary *Summary, sections []section, live bool) ([]byte, error) {
 	hash := sha256.Sum256([]byte(script))
+	lead, rest := summary.lead()
 	page := htmlPage{
-		Summary: summary, Sections: fitted(sections), Strips: strips(summary.Answer), Live: live,
+		Summary: summary, Sections: fitted(sections), Lead: lead, Strips: strips(lead), Rest: rest, Live: live,
 		SyntheticNote: SyntheticNote, Holdings: summary.holdings(), Style: template.CSS(style), Script: template.JS(script),
 		Policy: "default-src 'none'; base-uri 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
 	}

@@ -37,12 +37,16 @@ func (d *document) item(format string, texts ...string) {
 func markdownPage(s *Summary, sections []section) []byte {
 	var d document
 	d.block("# Report")
-	for i, c := range s.Answer {
+	lead, rest := s.lead()
+	for i, c := range lead {
 		if i == 0 {
 			d.block("**%s**%s.", c.Text, aside(c.Detail))
 		} else {
 			d.block("%s", c.String())
 		}
+	}
+	if rest > 0 {
+		d.block("… and %s in the tables below.", textio.Count(rest, "more comparison"))
 	}
 	if s.Synthetic {
 		d.block("> %s", SyntheticNote)

@@ -51,7 +51,36 @@ func (r *Report) sharesGrid(g Grid, tag TagKey, share, diff data.Metric) Grid {
 		})
 	}
 	g.Note = "Shares of each arm's scored trials, passes included; " + r.labelSource() + "."
-	return r.byArm(g, string(tag), measures)
+	return r.byArm(g, string(tag), measures).scaled()
+}
+
+// scaled stretches the bars until the longest fills its cell.
+func (g Grid) scaled() Grid {
+	var longest float64
+	for _, c := range slices.Concat(g.Rows...) {
+		longest = max(longest, c.Bar)
+	}
+	for _, row := range g.Rows {
+		for i := 0; i < len(row) && longest > 0; i++ {
+			row[i].Bar /= longest
+		}
+	}
+	return g
+}
+
+func (r *Report) correctedGrid() Grid {
+	g := Grid{
+		Name: "corrected", Title: "Modes, corrected by a labelled sample",
+		Note: "The judge's shares after allowing for its errors on trials that were drawn at random and labelled again.", Columns: append([]string{"mode"}, r.study.Intake.Arms...),
+	}
+	for _, level := range r.seen(data.ModeShareCorrected) {
+		row := []cell{r.termCell(level)}
+		for _, arm := range r.study.Intake.Arms {
+			row = append(row, intervalCell(r.find.of(data.ModeShareCorrected, arm, level), percent))
+		}
+		g.Rows = append(g.Rows, row)
+	}
+	return g.withoutEmptyColumns()
 }
 
 // A reading is one column per arm in a table of contrasts with the baseline.
@@ -64,7 +93,7 @@ type reading struct {
 
 // contrastGrid counts groups in which a treated arm differs from the baseline in some way.
 func (r *Report) contrastGrid(g Grid, corner string, readings ...reading) Grid {
-	g.Columns, g.Note = []string{corner}, "Pairs of trials against "+r.baseline()+", and their share of all pairs; "+r.labelSource()+"."
+	g.Columns, g.Note = []string{corner}, "Counts of pairs of trials, against "+r.baseline()+"; "+r.labelSource()+"."
 	var metrics []data.Metric
 	for _, read := range readings {
 		metrics = append(metrics, read.metric)
@@ -82,16 +111,19 @@ func (r *Report) contrastGrid(g Grid, corner string, readings ...reading) Grid {
 		for _, arm := range r.study.Intake.Arms {
 			for _, read := range readings {
 				e := r.find.byKey[key{metric: read.metric, arm: arm, baseline: r.baseline(), level: level}]
+				if read.metric == data.MechanismShare {
+					e = r.find.of(read.metric, arm, level)
+				}
 				c := countCell(e)
 				if e != nil && e.Value > 0 {
-					c.Aside, c.Bar, c.Pick = percent(e.Value), e.Value, Pick{{read.tag, level}, {TagArm, arm}}
+					c.Hint, c.Bar, c.Pick = join(", ", c.Hint, percent(e.Value)), e.Value, Pick{{read.tag, level}, {TagArm, arm}}
 				}
 				row = append(row, c)
 			}
 		}
 		g.Rows = append(g.Rows, row)
 	}
-	return g.withoutEmptyColumns()
+	return g.withoutEmptyColumns().scaled()
 }
 
 func (r *Report) modeGrids() []Grid {

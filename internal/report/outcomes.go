@@ -1,10 +1,41 @@
 package report
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/internal/textio"
 )
+
+// armsGrid has no rows for a study in which nothing is scored or split.
+func (s *Summary) armsGrid() Grid {
+	g := Grid{
+		Name: "arms", Title: "Success by arm", Note: "Arms: " + strings.TrimSuffix(s.ArmsFrom, ".") + ".",
+		Columns: []string{"arm", "success", "95% interval", "passed", "lost"},
+	}
+	for _, arm := range s.Arms {
+		if arm.Pass+arm.Fail+arm.Unscored == 0 || (len(s.Arms) == 1 && arm.Success == nil) {
+			continue
+		}
+		inArm, scored := Tag{TagArm, arm.Name}, arm.Pass+arm.Fail
+		rate, passed, lost := valueCell(arm.Success, percent), number(float64(arm.Pass), amount), number(float64(arm.Unscored), amount)
+		passed.Text += " of " + textio.Thousands(scored)
+		if e := arm.Success; e != nil {
+			rate.Bar, rate.Pick = e.Value, Pick{inArm}
+			if e.Denominator != nil && *e.Denominator > scored {
+				passed.Text = totals(e)
+				g.Note += fmt.Sprintf(" The %s of %s count once in each group that they serve.", textio.Count(scored, "trial"), arm.Name)
+			}
+		}
+		if arm.Unscored > 0 {
+			lost.Pick = Pick{inArm, {TagOutcome, string(data.Unscored)}}
+		}
+		g.Rows = append(g.Rows, []cell{text(arm.Name).picking(inArm), rate, text(interval(arm.Success, percent)), passed, lost})
+	}
+	return g.withoutEmptyColumns()
+}
 
 // pair names the two arms of a difference.
 func pair(e *data.Estimate) string { return e.Arm + " − " + e.Baseline }
@@ -88,8 +119,8 @@ func (r *Report) byArm(g Grid, corner string, measures []measure) Grid {
 }
 
 var sensitivityNames = map[string]string{
-	"unscored_as_fail": "Success, lost trials as failures",
-	"answered_only":    "Success, without trials that the model never answered",
+	data.LevelUnscoredAsFail: "Success, lost trials as failures",
+	data.LevelAnsweredOnly:   "Success, without trials that the model never answered",
 }
 
 // measuresGrid shows success counted in other ways.

@@ -50,7 +50,7 @@ func (r *Report) sections(summary *Summary) []section {
 		r.retrievalSection(),
 		{ID: TopicAudit, Title: "Audit", Findings: r.results.Findings, Grids: r.topicGrids(TopicAudit),
 			Lead: []string{"What the logs show of skills and context. These are observations, not experiments."}},
-		{ID: topicAgreement, Title: "Agreement"},
+		{ID: topicAgreement, Title: "Agreement", Grids: []Grid{r.correctedGrid()}},
 		{ID: "problems", Title: "Problems", Grids: []Grid{r.problemsGrid()}},
 		{ID: "method", Title: "Method", Facts: r.method(summary)},
 	}
@@ -64,10 +64,7 @@ func (r *Report) sections(summary *Summary) []section {
 }
 
 func (r *Report) armsSection(summary *Summary) section {
-	s := section{ID: topicArms, Title: "Arms", More: []Grid{r.measuresGrid(), r.usageGrid()}}
-	if len(summary.Arms) > 0 {
-		s.Lead, s.Grids = []string{summary.armsLine()}, []Grid{armsGrid(summary.Arms), r.differencesGrid()}
-	}
+	s := section{ID: topicArms, Title: "Arms", Grids: []Grid{summary.armsGrid(), r.differencesGrid()}, More: []Grid{r.measuresGrid(), r.usageGrid()}}
 	for _, factors := range r.slicings(data.SuccessRate) {
 		s.More = append(s.More, r.successBy(factors))
 	}
@@ -80,13 +77,9 @@ func (r *Report) modesSection() section {
 }
 
 func (r *Report) retrievalSection() section {
-	s := section{ID: TopicRetrieval, Title: "Retrieval", Grids: []Grid{r.retrievalBy(nil)}, More: r.topicGrids(TopicRetrieval)}
+	s := section{ID: TopicRetrieval, Title: "Retrieval", Grids: []Grid{r.retrievalBy(nil), r.poolGrid(), r.goldGrid()}, More: r.topicGrids(TopicRetrieval)}
 	for _, factors := range r.slicings(data.Precision) {
-		if g := r.retrievalBy(factors); len(factors) == 1 {
-			s.Grids = append(s.Grids, g)
-		} else {
-			s.More = append(s.More, g)
-		}
+		s.More = append(s.More, r.retrievalBy(factors))
 	}
 	return s
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/internal/textio"
@@ -17,7 +16,8 @@ type Summary struct {
 	Answer    []Conclusion `json:"answer"`
 	Arms      []Arm        `json:"arms"`
 	ArmsFrom  string       `json:"arms_from,omitempty"`
-	// Slices are the tables of the factors that the user asked to slice by.
+	// Slices are the tables of the factors that the user asked to slice by,
+	// and of pool sizes in a study of retrieval alone.
 	Slices []Grid `json:"slices,omitempty"`
 	// Retrieval is set where trials and selections are both in the study.
 	Retrieval []Conclusion `json:"retrieval,omitempty"`
@@ -51,7 +51,7 @@ type Arm struct {
 // A ModeLine names the commonest modes of one kind in an arm.
 type ModeLine struct {
 	Metric   data.Metric `json:"metric"`
-	Arm      string      `json:"arm"`
+	Arm      string      `json:"arm,omitempty"`
 	Baseline string      `json:"baseline,omitempty"`
 	Text     string      `json:"text"`
 }
@@ -69,7 +69,10 @@ func (r *Report) Summary() Summary {
 	}
 	slices.SortStableFunc(s.Checks, func(a, b data.Check) int { return compareBool(b.Serious, a.Serious) })
 	if s.Trials > 0 {
-		s.ArmsFrom, s.Retrieval = r.study.Intake.ArmsFrom, r.retrievalAnswer()
+		s.ArmsFrom = r.study.Intake.ArmsFrom
+		s.Retrieval = slices.DeleteFunc(r.retrievalAnswer(), func(c Conclusion) bool { return !isLeading(c.Estimate) })
+	} else if pools := r.poolGrid(); len(pools.Rows) > 0 {
+		s.Slices = append([]Grid{pools}, s.Slices...)
 	}
 	if len(r.find.byMetric[data.ModeShare]) > 0 {
 		s.Judge, s.Labels = r.study.Settings.Judge, r.labelSource()
@@ -93,7 +96,7 @@ func (r *Report) arms() []Arm {
 		arms = append(arms, Arm{
 			Name: name, Success: r.find.of(data.SuccessRate, name, ""),
 			Pass: r.find.trials(name, string(data.Pass)), Fail: r.find.trials(name, string(data.Fail)),
-			Unscored: r.find.trials(name, string(data.Unscored)), Control: r.find.trials(name, "control"),
+			Unscored: r.find.trials(name, string(data.Unscored)), Control: r.find.trials(name, data.LevelControl),
 		})
 	}
 	return arms
@@ -132,7 +135,7 @@ func (r *Report) modeLines() []ModeLine {
 			names = append(names, fmt.Sprintf("%s ×%s", r.study.Taxonomy.Title(e.Level), textio.Thousands(*e.Count)))
 		}
 		if len(names) > 0 {
-			lines = append(lines, ModeLine{metric, arm, baseline, fmt.Sprintf("%s %s%s: %s", arm, verb, aside(sliceName(slice)), firstOf(names, shownModes))})
+			lines = append(lines, ModeLine{metric, arm, baseline, r.armPrefix(arm) + verb + aside(sliceName(slice)) + ": " + firstOf(names, shownModes)})
 		}
 	}
 	headlines := r.headlines()
@@ -147,7 +150,26 @@ func (r *Report) modeLines() []ModeLine {
 			add(data.ModeShare, arm, "", "", "failed by")
 		}
 	}
+	for _, level := range []string{data.Undetermined, data.Unlabelled} {
+		var counts []string
+		for _, e := range r.find.whole(data.ModeShare) {
+			if e.Level == level && e.Count != nil && *e.Count > 0 {
+				counts = append(counts, r.armPrefix(e.Arm)+"×"+textio.Thousands(*e.Count))
+			}
+		}
+		if counts != nil {
+			lines = append(lines, ModeLine{Metric: data.ModeShare, Text: level + ": " + firstOf(counts, shownModes)})
+		}
+	}
 	return lines
+}
+
+// armPrefix names an arm, unless it is the only one.
+func (r *Report) armPrefix(arm string) string {
+	if len(r.study.Intake.Arms) == 1 {
+		return ""
+	}
+	return arm + " "
 }
 
 // holdings counts what the study holds and what it set aside.
@@ -171,4 +193,8 @@ func (s *Summary) holdings() string {
 	) + "."
 }
 
-func (s *Summary) armsLine() string { return "Arms: " + strings.TrimSuffix(s.ArmsFrom, ".") + "." }
+// lead returns the conclusions that open a report, and counts the rest.
+func (s *Summary) lead() (lead []Conclusion, rest int) {
+	n := min(shownConclusions, len(s.Answer))
+	return s.Answer[:n], len(s.Answer) - n
+}

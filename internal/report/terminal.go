@@ -26,9 +26,32 @@ const (
 const SyntheticNote = "Synthetic data: these trials were generated, and say nothing about any real agent or skill."
 
 // A screen collects lines of text that are safe for a terminal.
-type screen struct{ lines []string }
+type screen struct {
+	lines []string
+	// width is where prose is broken, or zero for nowhere.
+	width int
+}
 
-func (s *screen) line(indent, text string) { s.lines = append(s.lines, indent+textio.OneLine(text)) }
+func (s *screen) line(indent, text string) {
+	line := indent
+	for i, word := range strings.Split(textio.OneLine(text), " ") {
+		if i > 0 && s.width > 0 && utf8.RuneCountInString(line+word) >= s.width {
+			s.lines, line = append(s.lines, line), indent+"  "
+		} else if i > 0 {
+			line += " "
+		}
+		line += word
+	}
+	s.lines = append(s.lines, line)
+}
+
+// conclusion puts how sure a statement is on a line of its own.
+func (s *screen) conclusion(prefix string, c Conclusion) {
+	s.line("", prefix+c.Text)
+	if c.Detail != "" {
+		s.line("  ", c.Detail)
+	}
+}
 
 // gap ends a paragraph.
 func (s *screen) gap() {
@@ -83,13 +106,15 @@ func clipMiddle(s string, n int) string {
 	return string(runes[:n/2]) + "…" + string(runes[len(runes)-(n-1)/2:])
 }
 
-// Text lays the summary out for a terminal. The report was written to dir.
-func (s *Summary) Text(dir string) string {
-	var out screen
-	for _, c := range s.Answer[:min(shownConclusions, len(s.Answer))] {
-		out.line("", c.String())
+// Text lays the summary out for a terminal of some width, or zero for a file.
+// The report was written to dir.
+func (s *Summary) Text(dir string, width int) string {
+	out := screen{width: width}
+	lead, rest := s.lead()
+	for _, c := range lead {
+		out.conclusion("", c)
 	}
-	out.more("", len(s.Answer)-shownConclusions, "comparison")
+	out.more("", rest, "comparison")
 	if s.Synthetic {
 		out.line("", SyntheticNote)
 	}
@@ -121,15 +146,15 @@ func (s *Summary) printWhatIf(out *screen) {
 }
 
 func (s *Summary) printArms(out *screen) {
-	if len(s.Arms) > 1 || (len(s.Arms) == 1 && s.Arms[0].Success != nil) {
-		out.grid(armsGrid(s.Arms), shownArms, "arm")
-		out.line("", s.armsLine())
+	if g := s.armsGrid(); len(g.Rows) > 0 {
+		out.grid(g, shownArms, "arm")
+		out.line("", g.Note)
 	}
 }
 
 func (s *Summary) printSlices(out *screen) {
 	for _, c := range s.Retrieval[:min(shownConclusions, len(s.Retrieval))] {
-		out.line("", "Retrieval, "+c.String())
+		out.conclusion("Retrieval, ", c)
 	}
 	for _, g := range s.Slices {
 		out.gap()
@@ -189,23 +214,4 @@ func Place(q data.Quote) string {
 		return fmt.Sprintf("step %d", q.Step)
 	}
 	return strings.ReplaceAll(string(q.Document), "_", " ")
-}
-
-func armsGrid(arms []Arm) Grid {
-	g := Grid{Name: "arms", Title: "Success by arm", Columns: []string{"arm", "success", "95% interval", "passed", "lost"}}
-	for _, arm := range arms {
-		inArm := Tag{TagArm, arm.Name}
-		name, rate := text(arm.Name).picking(inArm), valueCell(arm.Success, percent).picking(inArm, Tag{TagOutcome, string(data.Pass)})
-		if arm.Success != nil {
-			rate.Bar = arm.Success.Value
-		}
-		passed := number(float64(arm.Pass), amount)
-		passed.Text += " of " + textio.Thousands(arm.Pass+arm.Fail)
-		lost := number(float64(arm.Unscored), amount)
-		if arm.Unscored > 0 {
-			lost = lost.picking(inArm, Tag{TagOutcome, string(data.Unscored)})
-		}
-		g.Rows = append(g.Rows, []cell{name, rate, text(interval(arm.Success, percent)), passed, lost})
-	}
-	return g.withoutEmptyColumns()
 }

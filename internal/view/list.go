@@ -68,7 +68,9 @@ func (s *Server) chip(tag report.Tag) string {
 // Chips are the tags that a list shows of a trial.
 func (r listRow) Chips() []report.Tag {
 	shown := []report.TagKey{report.TagTask, report.TagArm, report.TagOutcome, report.TagIn, report.TagSkill}
-	return slices.DeleteFunc(slices.Clone(r.Tags), func(tag report.Tag) bool { return !slices.Contains(shown, tag.Key) })
+	return slices.DeleteFunc(slices.Clone(r.Tags), func(tag report.Tag) bool {
+		return !slices.Contains(shown, tag.Key) || strings.HasSuffix(tag.Value, "=")
+	})
 }
 
 // URL opens the trial at the match, or else at the first step that is cited.

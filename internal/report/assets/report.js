@@ -48,12 +48,12 @@ const levelTags = {
   category_share: "category", mechanism_share: "mechanism", net_effect_share: "effect", success_rate: "",
 };
 
-for (const shape of all(".paper [data-metric]")) {
-  const { metric, arm, level, slice } = shape.dataset;
-  const key = metric.startsWith("skill_") ? "skill" : levelTags[metric];
+for (const shape of all(".paper :is([data-metric], [data-skill])")) {
+  const { metric, arm, level, slice, skill } = shape.dataset;
+  const key = skill ? "skill" : levelTags[metric];
   if (key === undefined) continue;
   const pick = new URLSearchParams();
-  if (key && level) pick.append(key, level);
+  if (key && (skill || level)) pick.append(key, skill || level);
   if (arm) pick.append("arm", arm);
   for (const factor of slice?.split(";") ?? []) if (factor) pick.append("in", factor.replace(/%(3B|25)/g, decodeURIComponent));
   shape.setAttribute("role", "link");
@@ -86,7 +86,7 @@ function chip(tag) {
 }
 
 function card({ id, tags, notes }) {
-  const shown = tags.filter((tag) => /^(outcome|arm|task|in|skill)=/.test(tag));
+  const shown = tags.filter((tag) => /^(outcome|arm|task|in=.*?|skill)=./.test(tag));
   const item = element("li", "card", element("h3", "", id), element("p", "chips", ...shown.map(chip)));
   for (const [title, text, ...quotes] of notes) {
     item.append(element("p", "", element("strong", "", title + ". "), text));
@@ -118,7 +118,9 @@ function followAddress() {
   if (!location.hash.startsWith("#trials?")) return dialog.close();
   index ??= readIndex();
   const tags = [...new URLSearchParams(location.hash.slice("#trials?".length))].map((pair) => pair.join("="));
-  picked = index.trials.filter((trial) => tags.every((tag) => trial.tags.includes(tag) || tag === "trial=" + trial.id));
+  // A trial without a factor has the tag "in=NAME=", and serves every value.
+  const has = (trial, tag) => trial.tags.includes(tag) || tag === "trial=" + trial.id || trial.tags.includes(/^in=.*?=/.exec(tag)?.[0]);
+  picked = index.trials.filter((trial) => tags.every((tag) => has(trial, tag)));
   byId("trials-pick").replaceChildren(...tags.map(chip));
   byId("trials-filter").value = "";
   filterTrials();
