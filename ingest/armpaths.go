@@ -1,124 +1,230 @@
 package ingest
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/trajstat/trajstat/data"
 )
 
-// A clue is an arm that one name in a trial's hints or path suggests.
+// A site is the trials of one task that have the same path and hints.
+type site struct {
+	task string
+	// arm is the one that its trials have already, if any.
+	arm     string
+	entries []*entry
+	clues   []clue
+}
+
+// A clue is one name in a site's path or hints.
 type clue struct {
-	arm      string
-	strength strength
-	// at is the hint, or the path down to the name.
-	at string
+	meaning
+	name string
+	// level counts down the path from 0, and up the hints from -1.
+	level int
+	// parent is the path above the name.
+	parent string
+	// shared says that all sites of the task have the name, so that it tells none apart.
+	shared bool
 }
 
-// armsByName gives open trials the arm that their hints or paths name. A weak
-// name counts only if its trials share a task with another arm's, or lie in a
-// folder beside another arm's.
-func armsByName(open, all []*entry) {
-	known := map[string]clue{}
-	inName := func(name, task string) clue {
-		// A task's name may hold any word.
-		if _, isArm := usualArm(task); !isArm && len(task) > 3 {
-			name = strings.ReplaceAll(name, task, " ")
-		}
-		c, ok := known[name]
-		if !ok {
-			c.arm, c.strength = armIn(name)
-			known[name] = c
-		}
-		return c
-	}
-	shared := sharedNames(all)
-	clues := make([]clue, len(open))
-	for i, e := range open {
-		clues[i] = bestClue(e, shared, inName)
-	}
-	// The arms that each task, and each folder, has a clue or an assignment for.
-	beside := map[string][]string{}
-	note := func(key, arm string) {
-		if arm != "" && !slices.Contains(beside[key], arm) {
-			beside[key] = append(beside[key], arm)
-		}
-	}
-	for _, e := range all {
-		note("task "+e.trial.Task, e.trial.Arm)
-	}
-	for i, e := range open {
-		note("task "+e.trial.Task, clues[i].arm)
-		note("folder "+path.Dir(clues[i].at), clues[i].arm)
-	}
-	holds := map[string]bool{}
-	for i, e := range open {
-		c := clues[i]
-		holds[c.at] = holds[c.at] || c.strength == strong ||
-			(e.trial.Task != "" && len(beside["task "+e.trial.Task]) > 1) ||
-			(c.strength == weakName && len(beside["folder "+path.Dir(c.at)]) > 1) ||
-			(c.arm == words(path.Base(c.at)) && (c.arm == "skill" || c.arm == "workflow"))
-	}
-	for i, e := range open {
-		if holds[clues[i].at] {
-			e.trial.Arm = clues[i].arm
-		}
-	}
+// A spot is a word or name at a level. The same word may name an arm at one
+// level and the whole study at another.
+type spot struct {
+	level int
+	text  string
 }
 
-// bestClue prefers the strongest name, then a hint, then the deepest folder.
-// A name that all trials share tells none apart, so any other goes before it.
-func bestClue(e *entry, shared map[string]bool, inName func(name, task string) clue) clue {
-	var best, common clue
-	consider := func(text string, isFile bool) {
-		end := 0
-		for name := range strings.SplitSeq(text, "/") {
-			end += len(name) + 1
-			if isFile && end > len(text) {
-				name, _, _ = strings.Cut(name, ".")
-			}
-			c := inName(name, e.trial.Task)
-			c.at = text[:end-1]
-			switch {
-			case c.strength == none:
-			case shared[c.at]:
-				if c.strength > weakWord && c.strength >= common.strength {
-					common = c
-				}
-			case c.strength >= best.strength:
-				best = c
-			}
+// rank prefers a strong name to a weak one. Of strong names, the record's goes
+// first; of weak ones, the path's, which the user chose for this study.
+func (c *clue) rank() int {
+	rank := int(c.strength)
+	if c.strength > implied && (c.strength == strong) == (c.level < 0) {
+		rank += int(weakName - implied)
+	}
+	if c.strength == strong {
+		rank += int(strong)
+	}
+	return rank
+}
+
+// best returns the site's best clue among those that keep accepts, or nil. Of equals, the last counts.
+func (s *site) best(keep func(*clue) bool) *clue {
+	var best *clue
+	for i := range s.clues {
+		if c := &s.clues[i]; c.strength != none && keep(c) && (best == nil || c.rank() >= best.rank()) {
+			best = c
 		}
-	}
-	consider(e.place(), !e.reading.Folder)
-	for _, hint := range slices.Backward(e.Hints) {
-		consider(hint, false)
-	}
-	if best.strength == none || (best.strength == weakWord && common.strength == strong) {
-		return common
 	}
 	return best
 }
 
-// sharedNames finds the hints and starts of paths that every trial has.
-func sharedNames(entries []*entry) map[string]bool {
-	shared := map[string]bool{}
-	for i, e := range entries {
-		texts := append(slices.Clip(e.Hints), e.place())
-		if i == 0 {
-			for _, text := range texts {
-				for ; text != "." && text != "/" && text != ""; text = path.Dir(text) {
-					shared[text] = true
-				}
-			}
+// armsByName gives trials that have no arm the one that their hints or paths name.
+func armsByName(entries []*entry) {
+	sites := sitesOf(entries)
+	implyCounterparts(sites)
+	byTask := map[string][]*site{}
+	for _, s := range sites {
+		byTask[s.task] = append(byTask[s.task], s)
+	}
+	paired := pairedFolders(sites)
+	for task, group := range byTask {
+		markShared(group)
+		if task != "" {
+			pairWithinTask(group, paired)
 		}
-		for start := range shared {
-			if !slices.ContainsFunc(texts, func(text string) bool {
-				rest, ok := strings.CutPrefix(text, start)
-				return ok && (rest == "" || rest[0] == '/')
-			}) {
-				delete(shared, start)
+	}
+	holds := func(c *clue) bool {
+		return c.strength == strong || paired[spot{c.level, c.word}] || c.name == data.ArmSkill || c.name == data.ArmWorkflow
+	}
+	for _, s := range sites {
+		c := cmp.Or(s.best(func(c *clue) bool { return holds(c) && !c.shared }), s.best(holds))
+		if s.arm == "" && c != nil {
+			for _, e := range s.entries {
+				e.trial.Arm = c.arm
 			}
 		}
 	}
-	return shared
+}
+
+func sitesOf(entries []*entry) []*site {
+	type key struct{ task, arm, input, place, hints string }
+	var sites []*site
+	found, names := map[key]*site{}, namer{}
+	for _, e := range entries {
+		k := key{e.trial.Task, e.trial.Arm, e.trial.Factors.Get(data.FactorInput), e.place(), strings.Join(e.Hints, "\n")}
+		s := found[k]
+		if s == nil {
+			s = &site{task: k.task, arm: k.arm, clues: names.clues(e)}
+			found[k], sites = s, append(sites, s)
+		}
+		s.entries = append(s.entries, e)
+	}
+	return sites
+}
+
+// A namer reads names, each once.
+type namer map[string]clue
+
+func (n namer) clues(e *entry) []clue {
+	var clues []clue
+	add := func(name, parent string, level int) {
+		c, ok := n[name]
+		if !ok {
+			c.name = words(name)
+			c.meaning = meaningOf(c.name)
+			n[name] = c
+		}
+		if c.strength != none && c.rest != "" && e.trial.Task != "" {
+			c.meaning = meaningOf(withoutTask(c.name, words(e.trial.Task)))
+		}
+		c.parent, c.level = parent, level
+		clues = append(clues, c)
+	}
+	parent := ""
+	for level, name := range strings.Split(e.names(), "/") {
+		add(name, parent, level)
+		parent = path.Join(parent, name)
+	}
+	// The first hint is the surest, so it comes last.
+	var hinted []string
+	for _, hint := range slices.Backward(e.Hints) {
+		hinted = append(hinted, strings.Split(hint, "/")...)
+	}
+	for i, name := range hinted {
+		add(name, "", i-len(hinted))
+	}
+	return clues
+}
+
+// implyCounterparts gives an arm to the names that differ from an arm's only by
+// lacking its word: opus is raw beside opus-skills, and skill beside opus-no-skills.
+func implyCounterparts(sites []*site) {
+	arms, skillless := map[spot]string{}, false
+	for _, s := range sites {
+		for _, c := range s.clues {
+			counterpart := data.ArmRaw
+			if c.arm == data.ArmRaw && c.strength == strong && strings.Contains(c.word, "skill") {
+				counterpart, skillless = data.ArmSkill, true
+			} else if c.arm != data.ArmSkill && c.arm != data.ArmWorkflow {
+				continue
+			}
+			at := spot{c.level, c.rest}
+			if other, seen := arms[at]; seen && other != counterpart {
+				counterpart = ""
+			}
+			arms[at] = counterpart
+		}
+	}
+	for _, s := range sites {
+		for i := range s.clues {
+			c := &s.clues[i]
+			arm, twinned := arms[spot{c.level, c.name}]
+			// SkillsBench keeps the tasks that have their skills under this name.
+			if !twinned && c.name == "tasks" && skillless {
+				arm = data.ArmSkill
+			}
+			if c.strength == none && c.name != "" && arm != "" {
+				c.meaning = meaning{arm: arm, strength: implied, word: c.name}
+			}
+		}
+	}
+}
+
+// pairedFolders finds the weak names that lie in one folder with another arm's.
+func pairedFolders(sites []*site) map[spot]bool {
+	arms, paired := map[string]map[string]bool{}, map[spot]bool{}
+	each := func(visit func(*clue)) {
+		for _, s := range sites {
+			for i := range s.clues {
+				if c := &s.clues[i]; c.level >= 0 && c.strength >= weakName {
+					visit(c)
+				}
+			}
+		}
+	}
+	each(func(c *clue) {
+		if arms[c.parent] == nil {
+			arms[c.parent] = map[string]bool{}
+		}
+		arms[c.parent][c.arm] = true
+	})
+	each(func(c *clue) {
+		if len(arms[c.parent]) > 1 {
+			paired[spot{c.level, c.word}] = true
+		}
+	})
+	return paired
+}
+
+func markShared(sites []*site) {
+	counts := map[spot]int{}
+	for _, s := range sites {
+		for _, c := range s.clues {
+			counts[spot{c.level, c.name}]++
+		}
+	}
+	for _, s := range sites {
+		for i := range s.clues {
+			s.clues[i].shared = counts[spot{s.clues[i].level, s.clues[i].name}] == len(sites)
+		}
+	}
+}
+
+// pairWithinTask adds to paired the words that put one task's sites in several arms.
+func pairWithinTask(sites []*site, paired map[spot]bool) {
+	arms := map[string]bool{}
+	var spots []spot
+	for _, s := range sites {
+		if s.arm != "" {
+			arms[s.arm] = true
+		} else if c := s.best(func(c *clue) bool { return !c.shared }); c != nil {
+			arms[c.arm], spots = true, append(spots, spot{c.level, c.word})
+		}
+	}
+	for _, at := range spots {
+		paired[at] = paired[at] || len(arms) > 1
+	}
 }

@@ -3,11 +3,8 @@ package ingest
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/trajstat/trajstat/data"
 )
@@ -15,41 +12,48 @@ import (
 // otherArm holds the trials that have no arm while others have one.
 const otherArm = "other"
 
+// armFactor is the factor that states the arm itself.
+const armFactor = "arm"
+
 // assignArms gives every trial an arm: by the user's globs, else by the
 // user's field, else as its record says, else as its path says.
 func assignArms(entries []*entry, settings data.Settings, intake *data.Intake) error {
-	var from []string
-	open := entries
-	take := func(how string, assign func([]*entry)) {
-		assign(open)
-		before := len(open)
-		if open = slices.DeleteFunc(slices.Clone(open), func(e *entry) bool { return e.trial.Arm != "" }); len(open) < before {
-			from = append(from, how)
-		}
-	}
 	for _, e := range entries {
 		e.trial.Arm = ""
 	}
-	for _, rule := range settings.Arms {
-		if err := armsByGlob(entries, rule); err != nil {
-			return err
+	var from []string
+	open := slices.Clone(entries)
+	credit := func(how string) {
+		before := len(open)
+		if open = slices.DeleteFunc(open, func(e *entry) bool { return e.trial.Arm != "" }); len(open) < before {
+			from = append(from, how)
 		}
 	}
-	take("from --arm", func([]*entry) {})
-	if field := settings.ArmBy; field != "" && field != "arm" {
-		if err := checkField(entries, field); err != nil {
+	err := armsByGlobs(entries, settings.Arms)
+	if err != nil {
+		return err
+	}
+	credit("from --arm")
+	if settings.ArmBy != "" && settings.ArmBy != armFactor {
+		if intake.ArmField, err = findField(entries, settings.ArmBy); err != nil {
 			return err
 		}
-		intake.ArmField = field
-		take("by "+field, func(open []*entry) {
-			for _, e := range open {
-				e.trial.Arm = e.trial.Factor(field)
+		for _, e := range open {
+			e.trial.Arm = e.trial.Factor(intake.ArmField)
+		}
+		credit("by " + intake.ArmField)
+	}
+	intake.ArmsByUser = len(from) > 0
+	joinBenchmarks(entries, intake.ArmField == data.FactorBenchmark)
+	if intake.ArmField == "" {
+		armsAsStated(open)
+		if credit("from the records"); len(open) > 0 {
+			armsByName(entries)
+			if armsBySkillsGiven(open, entries) {
+				credit("from the skills that the jobs were given, and their names")
 			}
-		})
-	}
-	if intake.ArmsByUser = len(from) > 0; intake.ArmField == "" {
-		take("from the records", armsAsStated)
-		take("from folder and file names", func(open []*entry) { armsByName(open, entries) })
+			credit("from folder and file names")
+		}
 	}
 	rest := otherArm
 	if len(open) == len(entries) {
@@ -59,9 +63,31 @@ func assignArms(entries []*entry, settings data.Settings, intake *data.Intake) e
 		e.trial.Arm = rest
 	}
 	intake.ArmsFrom = strings.Join(from, " and ")
-	var err error
 	intake.Arms, err = orderArms(armsOf(entries), settings.Baseline)
 	return err
+}
+
+// armsBySkillsGiven settles what names left open, or got wrong, from the
+// harness's record of the skills that it handed over. It reports whether it
+// changed anything. That record outranks a name only where it tells trials apart.
+func armsBySkillsGiven(open, all []*entry) (changed bool) {
+	given, withheld, fromTask := map[string]bool{}, map[string]bool{}, false
+	for _, e := range all {
+		if e.SkillsGiven {
+			given[e.trial.Format] = true
+		} else if !e.trial.Control {
+			withheld[e.trial.Format], fromTask = true, fromTask || e.trial.Arm == data.ArmSkill
+		}
+	}
+	for _, e := range open {
+		switch t := e.trial; {
+		case e.SkillsGiven && (t.Arm == "" || t.Arm == data.ArmRaw && withheld[t.Format]):
+			t.Arm, changed = data.ArmSkill, true
+		case t.Arm == "" && given[t.Format] && !fromTask:
+			t.Arm, changed = data.ArmRaw, true
+		}
+	}
+	return changed
 }
 
 // armsOf lists the arms, leaving out one that holds only oracle runs beside others.
@@ -77,57 +103,38 @@ func armsOf(entries []*entry) []string {
 	return arms
 }
 
-// armsByGlob matches a glob against any run of names in a trial's path, or
-// against the path as the user would type it.
-func armsByGlob(entries []*entry, rule data.Rule) error {
-	glob := strings.TrimSuffix(filepath.ToSlash(rule.Value), "/")
-	if !doublestar.ValidatePattern(glob) {
-		return data.BadSetting("--arm %s=%s is not a valid glob", rule.Name, rule.Value)
-	}
-	typed, _ := filepath.Abs(rule.Value)
-	typed = filepath.ToSlash(typed)
-	matches := func(pattern, name string) bool {
-		return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
-	}
-	matched := false
-	for _, e := range entries {
-		if matches("**/"+glob, e.trial.Source) || (strings.Contains(glob, "/") && matches(typed, filepath.ToSlash(e.reading.Path))) {
-			e.trial.Arm, matched = cmp.Or(e.trial.Arm, rule.Name), true
-		}
-	}
-	if !matched && len(entries) > 0 {
-		return data.BadSetting("--arm %s=%s matches no trial's path, such as %s", rule.Name, rule.Value, entries[0].trial.Source)
-	}
-	return nil
-}
-
-func checkField(entries []*entry, field string) error {
-	names := map[string]bool{}
+// findField returns the field that the user means, in the trials' own spelling.
+func findField(entries []*entry, field string) (string, error) {
+	has := map[string]bool{}
 	for _, e := range entries {
 		if e.trial.Factor(field) != "" {
-			return nil
+			return field, nil
 		}
 		for _, f := range e.trial.Factors {
-			names[f.Name] = true
+			has[f.Name] = true
 		}
-		for _, name := range []string{data.FactorAgent, data.FactorModel} {
+		for _, name := range []string{data.FactorAgent, data.FactorModel, "agent_version"} {
 			if e.trial.Factor(name) != "" {
-				names[name] = true
+				has[name] = true
 			}
 		}
 	}
-	if len(entries) == 0 {
-		return nil
+	names := slices.Sorted(maps.Keys(has))
+	if i := slices.IndexFunc(names, func(name string) bool { return words(name) == words(field) }); i >= 0 {
+		return names[i], nil
 	}
-	return data.BadSetting("--arm-by %s: no trial has that field; they have %s", field, strings.Join(slices.Sorted(maps.Keys(names)), ", "))
+	if len(entries) == 0 {
+		return field, nil
+	}
+	return "", data.BadSetting("--arm-by %s: no trial has that field; they have %s", field, strings.Join(names, ", "))
 }
 
 // armsAsStated takes the records' own arms, in their usual spelling where they have one.
 func armsAsStated(entries []*entry) {
 	stated := map[string]int{}
 	for _, e := range entries {
-		if e.Trial.Arm != "" {
-			stated[e.Trial.Arm]++
+		if arm := e.statedArm(); arm != "" {
+			stated[arm]++
 		}
 	}
 	// Names that differ only in letter case or spacing are one arm, under the commonest.
@@ -151,6 +158,9 @@ func armsAsStated(entries []*entry) {
 		}
 	}
 	for _, e := range entries {
-		e.trial.Arm = final[e.Trial.Arm]
+		e.trial.Arm = final[e.statedArm()]
 	}
 }
+
+// statedArm is the arm in the record, or in a folder's name such as arm=placebo.
+func (e *entry) statedArm() string { return cmp.Or(e.Trial.Arm, e.trial.Factors.Get(armFactor)) }

@@ -2,14 +2,11 @@ package ingest
 
 import (
 	"cmp"
-	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/trajstat/trajstat/data"
-	"github.com/trajstat/trajstat/ingest/source"
 )
 
 // A pathFactor takes a factor's value from its pattern's first group, or from
@@ -24,7 +21,7 @@ var pathFactors = []pathFactor{
 	{data.FactorSetting, regexp.MustCompile(`(?i)(?:^|[^a-z0-9])(\d{1,2}s\d{1,2}f)(?:$|[^a-z0-9])`)},
 	{data.FactorRegime, regexp.MustCompile(`(?i)(?:^|/)(random|similar|dissimilar)[/_-]k\d+(?:$|[^a-z0-9])`)},
 	{data.FactorPoolSize, regexp.MustCompile(`(?i)(?:(?:^|/)(?:random|similar|dissimilar)[/_-]k|(?:^|[^a-z0-9])pool[_-]?(?:size)?[_=-]?)(\d+)(?:$|[^a-z0-9])`)},
-	{data.FactorIteration, regexp.MustCompile(`(?i)(?:^|/)iteration[_-]([^/]+)`)},
+	{data.FactorIteration, regexp.MustCompile(`(?i)(?:^|/)iteration[_-]([^/]+)|(?:^|[^a-z0-9])(?:iter(?:ation)?[_-]?|skills?[_-]?v)(\d+(?:\.\d+)*)(?:$|[^a-z0-9])`)},
 	{data.FactorDistractors, regexp.MustCompile(`(?i)(?:^|[^a-z0-9])distractors[_=-]?(\d+)(?:$|[^a-z0-9])`)},
 }
 
@@ -58,22 +55,23 @@ func assignFactors(entries []*entry, rules []data.Rule) error {
 	inheritFromJob(entries, func(t *data.Trial) *string { return &t.Model })
 	nameOrigins(entries)
 	known := map[string]data.Factors{}
-	fill := func(t *data.Trial, name, value string) {
-		if t.Factor(name) == "" {
-			setFactor(t, name, value)
+	fill := func(t *data.Trial, text string) {
+		found, ok := known[text]
+		if !ok {
+			found = factorsIn(text)
+			known[text] = found
+		}
+		for _, f := range found {
+			if t.Factor(f.Name) == "" {
+				setFactor(t, f.Name, f.Value)
+			}
 		}
 	}
 	for _, e := range entries {
-		for _, text := range append(slices.Clip(e.Hints), e.place()) {
-			found, ok := known[text]
-			if !ok {
-				found = factorsIn(text)
-				known[text] = found
-			}
-			for _, f := range found {
-				fill(e.trial, f.Name, f.Value)
-			}
+		for _, hint := range e.Hints {
+			fill(e.trial, hint)
 		}
+		fill(e.trial, e.names())
 	}
 	for _, rule := range rules {
 		if err := applyFactorRule(entries, rule); err != nil {
@@ -90,7 +88,7 @@ func applyFactorRule(entries []*entry, rule data.Rule) error {
 	}
 	matched := false
 	for _, e := range entries {
-		if value := (pathFactor{rule.Name, pattern}).find(e.trial.Source); value != "" {
+		if value := (pathFactor{rule.Name, pattern}).find(e.fromInput(e.trial.Source)); value != "" {
 			setFactor(e.trial, rule.Name, value)
 			matched = true
 		}
@@ -114,65 +112,38 @@ func setFactor(t *data.Trial, name, value string) {
 	}
 }
 
-// nameOrigins gives every trial the factors input and job.
-func nameOrigins(entries []*entry) {
-	// Inputs with one name are told apart by the folders above them.
-	roots := map[string]string{}
+// joinBenchmarks makes one benchmark of data sets whose names differ only by
+// their arm, such as tasks and tasks-no-skills, so that their trials pair. If
+// the arms are the benchmarks, it only frees tasks of their benchmark's name.
+func joinBenchmarks(entries []*entry, areArms bool) {
+	stems, variants := map[string]string{}, map[string]int{}
 	for _, e := range entries {
-		roots[e.reading.Root] = ""
-	}
-	for root := range roots {
-		top := root
-		for clashes(root, top, roots) && filepath.Dir(top) != top {
-			top = filepath.Dir(top)
+		name := e.trial.Factors.Get(data.FactorBenchmark)
+		if _, seen := stems[name]; !seen && name != "" {
+			stems[name] = strings.ReplaceAll(meaningOf(words(name)).rest, " ", "-")
+			variants[stems[name]]++
 		}
-		roots[root] = source.Name(top, root)
 	}
 	for _, e := range entries {
 		t := e.trial
-		t.Factors = t.Factors.With(data.FactorInput, roots[e.reading.Root])
-		if t.Factors.Get(data.FactorJob) == "" && strings.Contains(t.Source, "/") {
-			t.Factors = t.Factors.With(data.FactorJob, path.Base(path.Dir(t.Source)))
+		name := t.Factors.Get(data.FactorBenchmark)
+		stem := stems[name]
+		if name == "" || !areArms && variants[stem] < 2 && stem != "tasks" {
+			continue
 		}
-	}
-}
-
-// clashes reports whether another root ends as root does from top down.
-func clashes(root, top string, roots map[string]string) bool {
-	ending := "/" + source.Name(top, root)
-	for other := range roots {
-		if other != root && strings.HasSuffix(filepath.ToSlash(other), ending) {
-			return true
+		task, qualified := strings.CutPrefix(t.Task, name+"/")
+		if areArms {
+			t.Task = task
+			continue
 		}
-	}
-	return false
-}
-
-// inheritFromJob fills an empty field from the other trials of the job, if they agree.
-func inheritFromJob(entries []*entry, field func(*data.Trial) *string) {
-	type vote struct {
-		value string
-		split bool
-	}
-	votes := map[string]vote{}
-	job := func(e *entry) string {
-		if e.Trial.Factors.Get(data.FactorJob) == "" || e.trial.Control {
-			return ""
+		if qualified {
+			t.Task = strings.TrimPrefix(stem+"/"+task, "/")
 		}
-		return e.reading.Root + "\n" + path.Dir(e.trial.Source) + "\n" + e.Trial.Factors.Get(data.FactorJob)
-	}
-	for _, e := range entries {
-		if key, value := job(e), *field(e.trial); key != "" && value != "" {
-			old := votes[key]
-			votes[key] = vote{value, old.split || (old.value != "" && old.value != value)}
+		// A folder that is just called tasks names no benchmark.
+		if stem == "tasks" {
+			stem = ""
 		}
-	}
-	for _, e := range entries {
-		if *field(e.trial) == "" {
-			if v := votes[job(e)]; !v.split {
-				*field(e.trial) = v.value
-			}
-		}
+		t.Factors = t.Factors.With(data.FactorBenchmark, stem)
 	}
 }
 

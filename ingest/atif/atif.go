@@ -17,7 +17,6 @@ import (
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/ingest/harness"
 	"github.com/trajstat/trajstat/ingest/source"
-	"github.com/trajstat/trajstat/internal/jsonio"
 )
 
 const name = "atif"
@@ -39,8 +38,11 @@ var (
 // claim gives no identity, since session IDs recur: a file names its own parts.
 func claim(file *source.Head) (source.Identity, bool) {
 	head := bytes.TrimSpace(file.Bytes)
-	return source.Identity{}, bytes.HasPrefix(head, []byte("{")) &&
-		(version.Match(head) || bytes.Contains(head, []byte(`"step_id"`)) && unversioned.Match(head))
+	if !bytes.HasPrefix(head, []byte("{")) {
+		return source.Identity{}, false
+	}
+	return source.Identity{}, harness.HasKey(head, "schema_version") && version.Match(head) ||
+		harness.HasKey(head, "step_id") && unversioned.Match(head)
 }
 
 // A reader records one trajectory and all that it refers to.
@@ -53,6 +55,8 @@ type reader struct {
 	// The usage and cost that the steps add up to.
 	usage data.Usage
 	cost  *float64
+	// repeats says that several steps carry one call's tokens, which inflates the stated totals.
+	repeats bool
 }
 
 func readLog(in *source.Input, files []source.File, rec *source.Recorder) error {
@@ -76,33 +80,40 @@ func readLog(in *source.Input, files []source.File, rec *source.Recorder) error 
 
 	// The last file of a run states its totals, which take in calls that left no step.
 	final := r.record(t, path, rec.Main()).Final
-	trial.Usage = trial.Plus(harness.Fuller(harness.Tokens(final.Prompt, final.Cached, final.Completion), r.usage))
-	trial.CostUSD = harness.AddCost(trial.CostUSD, cmp.Or(harness.AddCost(nil, final.Cost), r.cost))
+	if !r.repeats {
+		r.usage = harness.Fuller(harness.Tokens(final.Prompt, final.Cached, final.Completion), r.usage)
+	}
+	trial.Usage = trial.Plus(r.usage)
+	trial.CostUSD = harness.Add(trial.CostUSD, cmp.Or(harness.Add(nil, final.Cost), r.cost))
 	if alone {
-		trial.Unanswered = rec.Steps() > 0 && !rec.Answered()
 		harness.Instruction(rec, "")
 	}
 	return nil
 }
 
-// load parses a file and returns a hash of its content.
+// load parses a file and returns a hash of its content, which is needed
+// only where no harness names the trial.
 func (r *reader) load(path string) (*trajectory, uint64, error) {
 	text, err := r.in.ReadFile(path)
 	if err != nil {
 		return nil, 0, err
 	}
 	r.read[path] = true
-	var t trajectory
-	if err := jsonio.Unmarshal(text, &t); err != nil {
+	t, err := parse(text)
+	if err != nil {
 		return nil, 0, &fs.PathError{Op: "parse", Path: path, Err: err}
 	}
-	return &t, xxh3.Hash(text), nil
+	if r.in.Format.Name != name {
+		return t, 0, nil
+	}
+	return t, xxh3.Hash(text), nil
 }
 
 // follow loads the file that a reference in the file at from names, or returns
 // nil. A set of files that was copied elsewhere, or given a common prefix,
 // is still found.
 func (r *reader) follow(from, ref string) (*trajectory, string) {
+	ref = strings.ReplaceAll(ref, `\`, "/")
 	dir, base := filepath.Dir(from), filepath.Base(filepath.FromSlash(ref))
 	paths := []string{filepath.Join(dir, r.prefix+base), filepath.Join(dir, base)}
 	if !filepath.IsAbs(ref) && base != ref {
@@ -125,7 +136,7 @@ func (r *reader) follow(from, ref string) (*trajectory, string) {
 // record adds a trajectory and its continuations to a thread, and returns the last of them.
 func (r *reader) record(t *trajectory, path string, thread *source.Thread) *trajectory {
 	for {
-		d := document{reader: r, trajectory: t, path: path, cacheApart: t.cacheApart()}
+		d := document{reader: r, trajectory: t, path: path, cacheApart: t.cacheApart(), pooled: t.pooled()}
 		d.record(thread)
 		if t.Continued == "" {
 			return t

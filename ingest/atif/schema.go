@@ -34,7 +34,7 @@ type trajectory struct {
 }
 
 type step struct {
-	Timestamp   any        `json:"timestamp"`
+	Timestamp   string     `json:"timestamp"`
 	Source      string     `json:"source"`
 	ModelName   string     `json:"model_name"`
 	Message     any        `json:"message"`
@@ -43,15 +43,19 @@ type step struct {
 	Observation struct {
 		Results []result `json:"results"`
 	} `json:"observation"`
-	Metrics struct {
-		Prompt     *float64 `json:"prompt_tokens"`
-		Cached     *float64 `json:"cached_tokens"`
-		Completion *float64 `json:"completion_tokens"`
-		Cost       *float64 `json:"cost_usd"`
-	} `json:"metrics"`
-	Copied bool     `json:"is_copied_context"`
-	Calls  *float64 `json:"llm_call_count"`
-	Extra  extra    `json:"extra"`
+	Metrics metrics  `json:"metrics"`
+	Copied  bool     `json:"is_copied_context"`
+	Calls   *float64 `json:"llm_call_count"`
+	Extra   extra    `json:"extra"`
+}
+
+func (s *step) byAgent() bool { return s.Source == "agent" || s.Source == "assistant" }
+
+type metrics struct {
+	Prompt     *float64 `json:"prompt_tokens"`
+	Cached     *float64 `json:"cached_tokens"`
+	Completion *float64 `json:"completion_tokens"`
+	Cost       *float64 `json:"cost_usd"`
 }
 
 // extra holds what Harbor's own converters add to steps and results.
@@ -89,17 +93,6 @@ func (t *trajectory) model() string {
 		return cmp.Or(t.Agent.ModelName, textOf(object["name"]))
 	}
 	return cmp.Or(t.Agent.ModelName, textOf(t.Agent.Model))
-}
-
-// cacheApart reports whether the producer leaves cached tokens out of prompt
-// tokens, against the specification. One step with more of them shows it.
-func (t *trajectory) cacheApart() bool {
-	for i := range t.Steps {
-		if m := &t.Steps[i].Metrics; m.Cached != nil && m.Prompt != nil && *m.Cached > *m.Prompt {
-			return true
-		}
-	}
-	return false
 }
 
 // textOf returns a string as it is, and the text of content parts. An image or

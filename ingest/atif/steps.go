@@ -17,6 +17,7 @@ type document struct {
 	*trajectory
 	path       string
 	cacheApart bool
+	pooled     bool
 	// awaited is the tool of a call that was made in a message's text, whose
 	// result comes as the next user message.
 	awaited string
@@ -24,6 +25,9 @@ type document struct {
 
 func (d *document) record(thread *source.Thread) {
 	thread.Model = cmp.Or(thread.Model, source.Clean(harness.Known(d.model())))
+	if d.Agent.Name == "claude-code" && d.dropRepeatedMetrics() {
+		d.repeats = true
+	}
 	// Actions are looked for in messages only where the file has no other kind.
 	inText := !slices.ContainsFunc(d.Steps, func(s step) bool { return len(s.ToolCalls) > 0 })
 	for i := range d.Steps {
@@ -34,7 +38,7 @@ func (d *document) record(thread *source.Thread) {
 		if s.Extra.Sidechain == true && thread.ID == data.MainThread {
 			t = d.rec.Thread(source.Clean(cmp.Or(textOf(s.Extra.AgentID), "sidechain")))
 		}
-		t.Now = harness.Time(textOf(s.Timestamp))
+		t.Now = harness.Time(s.Timestamp)
 		spawn := d.say(t, s, inText)
 		d.observe(t, s, spawn)
 	}
@@ -52,16 +56,16 @@ func (d *document) say(t *source.Thread, s *step, inText bool) int32 {
 	message, awaited := textOf(s.Message), d.awaited
 	d.awaited = ""
 	switch {
-	case s.Source == "agent" || s.Source == "assistant":
+	case s.byAgent():
 		return d.reply(t, s, message, inText)
 	case s.compacts():
 		return t.Say(data.StepCompaction, message)
 	case s.Source == "system":
 		return t.Say(data.StepSystem, message)
-	case awaited != "":
+	case awaited != "" || s.Source == "tool":
 		return t.ToolResult("", message, refused(awaited, message))
 	}
-	return t.Say(data.StepUser, message)
+	return t.Say(harness.UserKind(message), message)
 }
 
 // compacts reports whether a step says that the context was summarised.
@@ -88,29 +92,6 @@ func (d *document) reply(t *source.Thread, s *step, message string, inText bool)
 		t.ToolCall(call.ID, call.Function, call.Arguments)
 	}
 	return d.rec.Steps()
-}
-
-// count records the model calls behind an agent's step. Several producers
-// spread one call over several steps, so a step with no tokens is no call
-// unless the file says so or the agent is known to make one for each.
-func (d *document) count(t *source.Thread, s *step) {
-	m := s.Metrics
-	if d.cacheApart && m.Prompt != nil && m.Cached != nil {
-		m.Prompt = new(*m.Prompt + *m.Cached)
-	}
-	u := harness.Tokens(m.Prompt, m.Cached, m.Completion)
-	u.ModelCalls = harness.Count(s.Calls)
-	if u.ModelCalls == nil && (u != data.Usage{} || strings.HasPrefix(d.Agent.Name, "terminus")) {
-		u.ModelCalls = new(int64(1))
-	}
-	if u.ModelCalls != nil && *u.ModelCalls == 1 {
-		u.PeakContext = u.InputTokens
-		t.ModelCall("", data.Call{
-			Model:       harness.Known(cmp.Or(s.ModelName, d.model())),
-			InputTokens: u.InputTokens, CachedTokens: u.CachedTokens, OutputTokens: u.OutputTokens,
-		})
-	}
-	t.Usage, d.usage, d.cost = t.Plus(u), d.usage.Plus(u), harness.AddCost(d.cost, m.Cost)
 }
 
 // observe records a step's results, each after the subagents that produced it.

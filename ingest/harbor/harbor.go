@@ -4,10 +4,7 @@
 package harbor
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,8 +13,6 @@ import (
 	"github.com/trajstat/trajstat/ingest/harness"
 	"github.com/trajstat/trajstat/ingest/source"
 )
-
-const resultFile = "result.json"
 
 // Format reads one trial's folder.
 var Format = &source.Format{
@@ -30,8 +25,7 @@ var Format = &source.Format{
 // claim also takes a trial whose result is broken or not yet written, so that
 // its logs are not mistaken for runs of their own.
 func claim(dir *source.Dir) bool {
-	has := func(head []byte, key string) bool { return bytes.Contains(head, []byte(`"`+key+`"`)) }
-	head := dir.Head(resultFile)
+	has, head := harness.HasKey, dir.Head(harness.ResultFile)
 	switch {
 	case has(head, "n_total_trials") || has(head, "rollout_name"):
 		return false
@@ -45,22 +39,17 @@ func claim(dir *source.Dir) bool {
 }
 
 func read(in *source.Input) error {
+	// A regrade keeps there its downloads of the trials that it graded again.
+	if path.Base(path.Dir(in.Name(in.Path))) == ".sources" {
+		return nil
+	}
 	var r result
-	file := filepath.Join(in.Path, resultFile)
-	switch err := in.ReadJSON(file, &r); {
-	case errors.Is(err, fs.ErrNotExist):
-		return errors.New("the trial has no result.json: it is still running or was interrupted")
-	case err != nil:
+	if err := harness.ReadResult(in, &r, &r.TaskName); err != nil {
 		return err
-	case r.TaskName == "":
-		return &fs.PathError{Op: "parse", Path: file, Err: errors.New("no task_name")}
 	}
 	rec := in.Begin(r.ID)
 	describe(in, rec, &r)
-	var err error
-	if rec.Trial.Reward, err = chooseReward(r.Verifier.Rewards, in.Settings.Reward); err != nil {
-		in.Problem(file, 0, err)
-	}
+	rec.Trial.Reward = harness.Reward(in, r.Verifier.Rewards, "reward")
 	place := locate(in, &r)
 	place.describe(rec, &r)
 	readTranscript(in, rec, &r)
@@ -84,23 +73,17 @@ func describe(in *source.Input, rec *source.Recorder, r *result) {
 	t.Task, t.Model, t.Synthetic = r.TaskName, r.model(), r.Synthetic
 	t.Agent = cmp.Or(harness.Known(r.AgentInfo.Name), r.Config.Agent.Name)
 	t.AgentVersion = harness.Known(r.AgentInfo.Version)
-	t.Control = slices.Contains(controls, t.Agent)
+	t.Control = harness.IsControl(t.Agent)
 	t.Started = harness.Time(r.StartedAt)
 	t.Factors = t.Factors.With(data.FactorJob, filepath.Base(filepath.Dir(in.Path)))
-	for _, hint := range []string{r.Source, taskFolder(r.taskPath())} {
-		if hint != "" && !slices.Contains(rec.Hints, hint) {
-			rec.Hints = append(rec.Hints, source.Clean(hint))
-		}
+	rec.SkillsGiven = len(r.Config.Agent.Skills) > 0
+	folder := taskFolder(r.taskPath())
+	if r.Source != "" && r.Source != path.Base(folder) {
+		rec.Hints = append(rec.Hints, source.Clean(r.Source))
 	}
-	rec.Hints = append(rec.Hints, injectionHint(len(r.Config.Agent.Skills)))
-}
-
-// injectionHint tells merging whether the job gave the agent skills.
-func injectionHint(skills int) string {
-	if skills > 0 {
-		return source.HintSkillsGiven
+	if folder != "" {
+		rec.Hints = append(rec.Hints, source.Clean(folder))
 	}
-	return source.HintNoSkillsGiven
 }
 
 // taskFolder returns the last few names of the folder that holds a task. Those

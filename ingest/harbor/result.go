@@ -2,10 +2,7 @@ package harbor
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/trajstat/trajstat/data"
@@ -16,7 +13,6 @@ import (
 type result struct {
 	ID        string `json:"id"`
 	TaskName  string `json:"task_name"`
-	TrialName string `json:"trial_name"`
 	TaskID    task   `json:"task_id"`
 	Source    string `json:"source"`
 	Config    config `json:"config"`
@@ -43,7 +39,7 @@ type stage struct {
 		Cost   *float64 `json:"cost_usd"`
 	} `json:"agent_result"`
 	Verifier struct {
-		Rewards map[string]*float64 `json:"rewards"`
+		Rewards map[string]any `json:"rewards"`
 	} `json:"verifier_result"`
 	Exception struct {
 		Type    string `json:"exception_type"`
@@ -64,18 +60,15 @@ type task struct {
 type config struct {
 	Task  task `json:"task"`
 	Agent struct {
-		Name      string `json:"name"`
-		ModelName string `json:"model_name"`
-		Skills    []any  `json:"skills"`
-		Resume    bool   `json:"resume_trajectory"`
+		Name      string   `json:"name"`
+		ModelName string   `json:"model_name"`
+		Skills    []string `json:"skills"`
+		Resume    bool     `json:"resume_trajectory"`
 	} `json:"agent"`
 }
 
 // cutOffs are the exceptions that mean the agent's own time or context ran out.
 var cutOffs = []string{"AgentTimeoutError", "ContextLengthExceededError", "ContextWindowExceededError"}
-
-// controls are the agents that check a task rather than attempt it.
-var controls = []string{"oracle", "nop"}
 
 // stages returns the parts of the trial that ran an agent and a verifier.
 func (r *result) stages() []stage {
@@ -89,11 +82,11 @@ func (r *result) stages() []stage {
 func (r *result) totals() (usage data.Usage, cost, seconds *float64) {
 	for _, s := range r.Steps {
 		usage = usage.Plus(harness.Tokens(s.Agent.Input, s.Agent.Cached, s.Agent.Output))
-		cost = harness.AddCost(cost, s.Agent.Cost)
-		seconds = harness.AddCost(seconds, harness.Seconds(s.Execution.StartedAt, s.Execution.FinishedAt))
+		cost = harness.Add(cost, s.Agent.Cost)
+		seconds = harness.Add(seconds, harness.Seconds(s.Execution.StartedAt, s.Execution.FinishedAt))
 	}
 	return harness.Tokens(r.Agent.Input, r.Agent.Cached, r.Agent.Output).Or(usage),
-		cmp.Or(harness.AddCost(nil, r.Agent.Cost), cost),
+		cmp.Or(harness.Add(nil, r.Agent.Cost), cost),
 		cmp.Or(harness.Seconds(r.Execution.StartedAt, r.Execution.FinishedAt), seconds)
 }
 
@@ -109,23 +102,8 @@ func withoutRoute(model string) string {
 	return model
 }
 
-// taskPath is the task's folder where the job ran, with slashes.
-func (r *result) taskPath() string {
-	return path.Clean(strings.ReplaceAll(cmp.Or(r.TaskID.Path, r.Config.Task.Path), `\`, "/"))
-}
+// taskPath is the task's folder where the job ran.
+func (r *result) taskPath() string { return slashed(cmp.Or(r.TaskID.Path, r.Config.Task.Path)) }
 
-// chooseReward picks the reward that decides: the one named, else "reward",
-// else the only one.
-func chooseReward(rewards map[string]*float64, named string) (*float64, error) {
-	names := slices.Sorted(maps.Keys(rewards))
-	reward, found := rewards[cmp.Or(named, "reward")]
-	switch {
-	case found || len(names) == 0:
-		return reward, nil
-	case named != "":
-		return nil, fmt.Errorf("has no reward named %s, only %s", named, strings.Join(names, ", "))
-	case len(names) == 1:
-		return rewards[names[0]], nil
-	}
-	return nil, fmt.Errorf("has the rewards %s; choose one with --reward", strings.Join(names, ", "))
-}
+// slashed cleans a path that may have been written on Windows.
+func slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }

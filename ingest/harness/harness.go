@@ -55,9 +55,9 @@ func Tokens(input, cached, output *float64) data.Usage {
 	}
 	if orZero(u.InputTokens) == 0 {
 		u.InputTokens, u.CachedTokens = nil, nil
-		if orZero(u.OutputTokens) == 0 {
-			u.OutputTokens = nil
-		}
+	}
+	if orZero(u.OutputTokens) == 0 {
+		u.OutputTokens = nil
 	}
 	return u
 }
@@ -78,17 +78,20 @@ func Fuller(a, b data.Usage) data.Usage {
 	return b.Or(a)
 }
 
-// AddCost adds a reported cost to a total. Zero is what producers write for a
-// model whose price they do not know, so it leaves the total unknown.
-func AddCost(total, cost *float64) *float64 {
+// Add adds a reported cost or duration to a total. Zero is what producers write
+// for one that they do not know, so it leaves the total unknown.
+func Add(total, amount *float64) *float64 {
 	switch {
-	case cost == nil || *cost <= 0:
+	case amount == nil || *amount <= 0:
 		return total
 	case total == nil:
-		return new(*cost)
+		return new(*amount)
 	}
-	return new(*total + *cost)
+	return new(*total + *amount)
 }
+
+// IsControl reports whether an agent checks a task rather than attempts it.
+func IsControl(agent string) bool { return agent == "oracle" || agent == "nop" }
 
 // Known returns a name, or "" if it is a placeholder for one.
 func Known(name string) string {

@@ -33,6 +33,24 @@ func Instruction(rec *source.Recorder, stated string) {
 	rec.Document(data.DocWorkflow, "", strings.TrimSpace(memory))
 }
 
+// injected opens the text that Claude Code and Codex send in the user's name.
+var injected = []string{
+	"<system-reminder>", "Base directory for this skill:", "<task-notification>",
+	"# AGENTS.md instructions", "<environment_context>", "<user_instructions>", "<skill>",
+}
+
+// UserKind tells a request from context, in a record that calls both the user's.
+func UserKind(text string) data.StepKind {
+	text = strings.TrimSpace(text)
+	for _, opening := range injected {
+		// A converter may have joined a reminder to the request that follows it.
+		if strings.HasPrefix(text, opening) && (opening[0] != '<' || strings.HasSuffix(text, ">")) {
+			return data.StepContext
+		}
+	}
+	return data.StepUser
+}
+
 func unwrap(prompt string) string {
 	for _, w := range wrappers {
 		if _, rest, ok := strings.Cut(prompt, w.before); ok {

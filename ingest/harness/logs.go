@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"io/fs"
 	"path/filepath"
 
 	"github.com/trajstat/trajstat/data"
@@ -20,63 +21,52 @@ func ReadFirst(in *source.Input, rec *source.Recorder, accounts ...func() []sour
 }
 
 // Supplement adds to a trial what only a second account of its run may show:
-// the skills that were offered or failed to load, and the errors of a run that
-// the model never answered. Its other steps and its usage are left out.
+// the skills that were offered or failed to load. Its steps and usage are left out.
 func Supplement(in *source.Input, rec *source.Recorder, logs ...source.Log) {
 	for _, log := range logs {
-		var second notes
 		apart := source.Input{
 			Path: log.Files[0].Path, Files: log.Files, Root: in.Root,
-			Format: log.Format, Formats: in.Formats, Settings: in.Settings, Sink: &second,
+			Format: log.Format, Formats: in.Formats, Settings: in.Settings, Sink: skillNotes{rec},
 		}
 		_ = apart.Run() // the error is the sink's, which has none
-		for _, event := range second.events {
-			rec.Main().Skill(event)
-		}
-		if !rec.Answered() {
-			for _, text := range second.errors {
-				rec.Main().Say(data.StepError, text)
-			}
-		}
 	}
 }
 
-// notes is a sink that keeps what [Supplement] needs.
-type notes struct {
-	events []data.SkillEvent
-	errors []string
-}
+// skillNotes is a sink that passes on what [Supplement] needs.
+type skillNotes struct{ to *source.Recorder }
 
-func (n *notes) Write(rows *data.Transcript) error {
-	for _, s := range rows.Steps {
-		if s.Kind == data.StepError {
-			n.errors = append(n.errors, s.Text)
-		}
+func (n skillNotes) Write(rows *data.Transcript) error {
+	if rows.Trial.SkillsOffered != nil {
+		n.to.ShowsOffers()
 	}
 	for _, e := range rows.SkillEvents {
-		// A failed call of a skill tool is a step of every account.
-		if e.ThreadID == data.MainThread && (e.Event == data.SkillOffered || e.Event == data.SkillLoadFailed && e.Route != data.RouteTool && e.Route != data.RouteFileRead) {
+		// A failed call of a tool is a step of every account.
+		unseen := e.Event == data.SkillLoadFailed && e.Route != data.RouteTool && e.Route != data.RouteFileRead
+		if e.ThreadID == data.MainThread && (e.Event == data.SkillOffered || unseen) {
 			e.Step = 0
-			n.events = append(n.events, e)
+			n.to.Main().Skill(e)
 		}
 	}
 	return nil
 }
 
-// maxDepth bounds [Files] against links that loop.
+// maxDepth bounds how far down [Files] looks.
 const maxDepth = 8
 
-// Files lists the files below an optional folder whose names keep accepts.
-func Files(in *source.Input, dir string, keep func(name string) bool) []string {
+// Files lists the files below an optional folder. keep chooses the files, and
+// the folders to enter.
+func Files(in *source.Input, dir string, keep func(fs.DirEntry) bool) []string {
 	var files []string
 	var walk func(dir string, depth int)
 	walk = func(dir string, depth int) {
 		for _, entry := range List(in, dir) {
 			path := filepath.Join(dir, entry.Name())
-			if entry.IsDir() && depth < maxDepth {
-				walk(path, depth+1)
-			} else if !entry.IsDir() && keep(entry.Name()) {
+			switch {
+			case !keep(entry):
+			case !entry.IsDir():
 				files = append(files, path)
+			case depth < maxDepth:
+				walk(path, depth+1)
 			}
 		}
 	}

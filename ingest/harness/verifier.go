@@ -82,7 +82,7 @@ func ctrfTests(in *source.Input, file string) []test {
 			} `json:"tests"`
 		} `json:"results"`
 	}
-	if !Present(in, file, in.ReadJSON(file, &report)) {
+	if !Present(in, file, ReadJSON(in, file, &report)) {
 		return nil
 	}
 	var tests []test

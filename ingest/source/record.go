@@ -20,6 +20,9 @@ type Record struct {
 	// Hints are names from the record, such as its data set or task folder,
 	// that are searched for an arm and factors before the path is.
 	Hints []string
+	// SkillsGiven says that the harness itself handed the agent skills. False
+	// proves nothing, since skills can also come with the task.
+	SkillsGiven bool
 	// Fingerprint, if set, makes records with the same one count once even
 	// under different IDs.
 	Fingerprint string
