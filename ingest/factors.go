@@ -147,14 +147,12 @@ func joinBenchmarks(entries []*entry, areArms bool) {
 	}
 }
 
-// designFactors lists the factors that pair and slice the study.
+// designFactors lists the factors that pair and slice the study. One given
+// to --by only slices, so that asking for a slice cannot change the headline.
 func designFactors(trials []data.Trial, settings data.Settings, armField string) []string {
 	names := slices.Clone(data.DesignFactors)
 	for _, rule := range settings.Factors {
 		names = append(names, rule.Name)
-	}
-	for _, by := range settings.By {
-		names = append(names, strings.Split(by, ",")...)
 	}
 	present := []string{}
 	for _, name := range names {

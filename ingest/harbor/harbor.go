@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/ingest/harness"
@@ -62,7 +61,7 @@ func read(in *source.Input) error {
 		rec.Document(data.DocException, s.Exception.Type, s.Exception.Message)
 		rec.Trial.Exception = cmp.Or(rec.Trial.Exception, s.Exception.Type)
 	}
-	rec.Trial.CutOff = slices.Contains(cutOffs, rec.Trial.Exception)
+	rec.Trial.CutOff = harness.IsCutOff(rec.Trial.Exception)
 	rec.End()
 	return nil
 }

@@ -67,9 +67,6 @@ type config struct {
 	} `json:"agent"`
 }
 
-// cutOffs are the exceptions that mean the agent's own time or context ran out.
-var cutOffs = []string{"AgentTimeoutError", "ContextLengthExceededError", "ContextWindowExceededError"}
-
 // stages returns the parts of the trial that ran an agent and a verifier.
 func (r *result) stages() []stage {
 	if len(r.Steps) > 0 {

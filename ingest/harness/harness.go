@@ -90,9 +90,6 @@ func Add(total, amount *float64) *float64 {
 	return new(*total + *amount)
 }
 
-// IsControl reports whether an agent checks a task rather than attempts it.
-func IsControl(agent string) bool { return agent == "oracle" || agent == "nop" }
-
 // Known returns a name, or "" if it is a placeholder for one.
 func Known(name string) string {
 	if strings.EqualFold(name, "unknown") || strings.HasPrefix(name, "<") {
