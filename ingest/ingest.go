@@ -19,6 +19,7 @@ import (
 	"github.com/trajstat/trajstat/data/store"
 	"github.com/trajstat/trajstat/ingest/manifest"
 	"github.com/trajstat/trajstat/ingest/source"
+	"github.com/trajstat/trajstat/ingest/table"
 )
 
 // stage is ingest's name in [store.Manifest.Stages].
@@ -47,14 +48,23 @@ type NothingFound struct {
 func (e *NothingFound) Error() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "nothing usable in %s", strings.Join(e.Inputs, ", "))
-	for _, p := range e.Problems[:min(5, len(e.Problems))] {
-		fmt.Fprintf(&b, "\n  %s", p)
+	// Where every input has a cause of its own, the list of formats would bury it.
+	if slices.ContainsFunc(e.Inputs, e.unexplained) {
+		b.WriteString("\nLooked for:")
+		for _, format := range formats {
+			fmt.Fprintf(&b, "\n  %s", format.Looks)
+		}
 	}
-	b.WriteString("\nLooked for:")
-	for _, format := range formats {
-		fmt.Fprintf(&b, "\n  %s", format.Looks)
+	for _, p := range e.Problems[:min(5, len(e.Problems))] {
+		fmt.Fprintf(&b, "\n%s", p)
 	}
 	return b.String()
+}
+
+func (e *NothingFound) unexplained(input string) bool {
+	return !slices.ContainsFunc(e.Problems, func(p data.Problem) bool {
+		return p.Path == source.Name(input, input) && !strings.HasPrefix(p.Cause, table.Unknown)
+	})
 }
 
 type job struct {

@@ -1,11 +1,14 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/ingest/harness"
@@ -16,6 +19,9 @@ import (
 
 // maxFactor is the longest value that serves as a factor; longer ones are prose.
 const maxFactor = 120
+
+// maxKept bounds the texts that are remembered, since some columns never repeat one.
+const maxKept = 1 << 16
 
 // outcomeWords are the words for how a trial ended, beside true, false and numbers.
 var outcomeWords = map[data.Outcome][]string{
@@ -28,8 +34,9 @@ var outcomeWords = map[data.Outcome][]string{
 type row struct {
 	*tabular.Row
 	*layout
-	names  interner
-	faults error
+	names     interner
+	spellings map[data.Factor]string
+	faults    error
 }
 
 // An interner cleans each distinct text once and keeps one copy of it.
@@ -40,7 +47,7 @@ func (in interner) text(cell tabular.Cell) string {
 	clean, ok := in[raw]
 	if !ok {
 		raw = strings.Clone(raw)
-		if clean = source.Clean(raw); len(in) < 1<<16 {
+		if clean = source.Clean(raw); len(in) < maxKept {
 			in[raw] = clean
 		}
 	}
@@ -61,7 +68,21 @@ func (r *row) known(field string) string {
 	if r.cell(field).Missing() {
 		return ""
 	}
-	return r.text(field)
+	return r.spelled(field, r.text(field))
+}
+
+// spelled makes the values of a condition that differ only in letter case, in
+// the width of letters or in a final period one value, as it was first written.
+func (r *row) spelled(condition, value string) string {
+	if first, ok := r.spellings[data.Factor{Name: condition, Value: value}]; ok {
+		return first
+	}
+	key := data.Factor{Name: condition, Value: strings.TrimSuffix(strings.ToLower(norm.NFKC.String(value)), ".")}
+	first := cmp.Or(r.spellings[key], value)
+	if len(r.spellings) < maxKept {
+		r.spellings[key], r.spellings[data.Factor{Name: condition, Value: value}] = first, first
+	}
+	return first
 }
 
 func (r *row) fault(field string, err error) {
@@ -166,7 +187,7 @@ func (r *row) factorSet() data.Factors {
 		cell := r.At(f.at)
 		// A factor's value may well be "none", as in guidance=none.
 		if text := cell.Text(); len(text) <= maxFactor && !cell.IsList() && !strings.Contains(text, "\n") && (!cell.Missing() || cell.Is("none")) {
-			set = append(set, data.Factor{Name: f.name, Value: r.factorValue(cell)})
+			set = append(set, data.Factor{Name: f.name, Value: r.spelled(f.name, r.factorValue(cell))})
 		}
 	}
 	return set

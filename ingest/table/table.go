@@ -26,6 +26,9 @@ var Format = &source.Format{
 	Read:       read,
 }
 
+// Unknown opens the problem of a file that is no table either.
+const Unknown = "not in a format that trajstat knows"
+
 // tableName matches the files that are meant as tables, whether or not they can be used.
 var tableName = regexp.MustCompile(`(?i)\.(csv|tsv|parquet|arrow|feather|xlsx)(\.gz|\.zst)?$`)
 
@@ -63,7 +66,7 @@ func read(in *source.Input) error {
 		return err
 	}
 	r := &reading{
-		in: in, source: in.Name(in.Path), row: row{names: interner{}}, unmapped: slices.Clone(in.Settings.Columns),
+		in: in, source: in.Name(in.Path), row: row{names: interner{}, spellings: map[data.Factor]string{}}, unmapped: slices.Clone(in.Settings.Columns),
 		layouts: map[*tabular.Header]*layout{}, byID: map[string][]int{},
 		telling: slices.Concat(data.DesignFactors, namedFactors(&in.Settings), strings.Fields(fieldAttempt+" "+aliases[fieldAttempt])),
 	}
@@ -87,7 +90,7 @@ func read(in *source.Input) error {
 	in.Found.Problems = nil
 	switch {
 	case err != nil && !tableName.MatchString(in.Path) && r.row.Row == nil:
-		return fmt.Errorf("not in a format that trajstat knows, nor a table: %w", err)
+		return fmt.Errorf("%s, nor a table: %w", Unknown, err)
 	case err != nil:
 		return err
 	case r.unusable != nil:

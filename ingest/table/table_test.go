@@ -59,6 +59,7 @@ func TestRead(t *testing.T) {
 			want: "t.csv:a:1 a fail Prompt=old;prompt=old\nt.csv:a:2 a pass Prompt=new;prompt=new"},
 		{name: "an ID with no task is the task", content: "id,score\nq,1\nq,0\n", want: "t.csv:q:1 q pass\nt.csv:q:2 q fail"},
 		{name: "a verdict outranks a score", content: "task,score,passed,status\na,87,false,success\n", want: "t.csv:a:1 a fail score=87;status=success"},
+		{name: "one value in two spellings", content: "task,level,pass\na,Hard,1\nb,hard.,1\n", want: "t.csv:a:1 a pass level=Hard\nt.csv:b:1 b pass level=Hard"},
 		{name: "mapped columns", content: "puzzle,reward,ok\na,0,true\n",
 			settings: data.Settings{Columns: []data.Rule{{Name: "task", Value: "Puzzle"}, {Name: "outcome", Value: "ok"}}}, want: "t.csv:a:1 a pass reward=0"},
 		{name: "no reward", content: "task,outcome\na,timeout\nb,error\nc,maybe\n,pass\n",

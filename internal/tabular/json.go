@@ -27,6 +27,25 @@ func jsonStart(head []byte) int {
 	return -1
 }
 
+// looseJSON matches a string, to step over it, or one of the two things that
+// are usual in files and not JSON: Python's NaN, and a comma after the last item.
+var looseJSON = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity|,\s*[}\]]`)
+
+func mended(text []byte) []byte {
+	if jsonio.Unmarshal(text, new(jsonio.Raw)) == nil {
+		return text
+	}
+	return looseJSON.ReplaceAllFunc(text, func(match []byte) []byte {
+		switch match[0] {
+		case '"':
+			return match
+		case ',':
+			return match[1:]
+		}
+		return []byte("null")
+	})
+}
+
 type field struct{ name, text string }
 
 // jsonScan turns objects into rows.
@@ -46,7 +65,7 @@ func (s *scan) json(text io.Reader, head []byte, start int) error {
 	if err != nil {
 		return err
 	}
-	values, err := jsonio.Split(bytes.TrimRight(whole[start:], "`\r\n "))
+	values, err := jsonio.Split(mended(bytes.TrimRight(whole[start:], "`\r\n ")))
 	if err == nil && len(values) == 1 && values[0][0] == '[' {
 		array := values[0]
 		values = nil
@@ -68,7 +87,7 @@ func (j *jsonScan) line(number int, line []byte) error {
 		return nil
 	}
 	line = bytes.TrimSuffix(line, []byte(","))
-	if j.parse(line) == nil {
+	if j.parse(line) == nil || j.parse(mended(line)) == nil {
 		return j.emit(number)
 	}
 	values, broken := jsonio.Split(line)

@@ -106,6 +106,7 @@ func TestEveryFormGivesTheSameRows(t *testing.T) {
 		"Markdown":        "```\n| task_id | reward | skills |\n|---|--:|---|\n| café | .5 | a, b |\n| zed | 1234.5 | |\n```\n",
 		"JSON lines":      cleanJSON,
 		"one line":        "// results\n" + strings.Replace(cleanJSON, "\n", "", 1),
+		"Python's JSON":   strings.Replace(cleanJSON, `"zed"`, `"zed","note":"NaN, }","cost":NaN,`, 1),
 		"JSON array":      "[\n" + strings.Replace(cleanJSON, "\n", ",\n", 1) + "]",
 		"Parquet":         asParquet(t),
 		"Arrow stream":    asArrow(t),
