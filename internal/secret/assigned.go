@@ -29,7 +29,14 @@ var keyEndings = []struct {
 // secretKeys are the words that make a key a secret one, and no map's or cache's.
 var secretKeys = strings.Fields("api access secret private account license master encryption signing subscription auth app service")
 
-var endsKey = classOf("desnthylg" + "DESNTHYLG")
+// endsKey holds the last two letters of each ending, which turns most names down at once.
+var endsKey = func() (pairs [32][32]bool) {
+	for _, known := range keyEndings {
+		last := known.ending[len(known.ending)-2:]
+		pairs[last[0]%32][last[1]%32] = true
+	}
+	return pairs
+}()
 
 // A key is what stands before a value.
 type key struct {
@@ -80,12 +87,12 @@ func afterSign(s string, at int) int {
 // keyBefore reads the name that ends before the sign at a place.
 func keyBefore(s string, sign int) key {
 	end := quotes.start(s, blanks.start(s, sign))
-	if end < len("sig") || !endsKey[s[end-1]] {
+	if end < len("sig") || !endsKey[s[end-2]%32][s[end-1]%32] {
 		return key{}
 	}
 	for _, known := range keyEndings {
 		from := end - len(known.ending)
-		if from < 0 || s[end-1]|0x20 != known.ending[len(known.ending)-1] || !strings.EqualFold(s[from:end], known.ending) {
+		if from < 0 || !strings.EqualFold(s[from:end], known.ending) {
 			continue
 		}
 		start := word.start(s, from)

@@ -11,13 +11,13 @@ type introducer struct {
 	find func(s string, at int) span
 }
 
-// scans group introducers by a byte that they share.
+// scans group introducers by a byte that they share, which starts a word.
 var scans = []struct {
 	rare        byte
 	introducers []introducer
 }{
 	{'B', []introducer{{"Bearer ", 0, credential}}},
-	{'V', []introducer{{"PRIVATE KEY-----", 3, keyBlock}, {"PRIVATE KEY BLOCK-----", 3, keyBlock}}},
+	{'K', []introducer{{"PRIVATE KEY-----", 8, keyBlock}, {"PRIVATE KEY BLOCK-----", 8, keyBlock}}},
 	{'-', []introducer{
 		{"--password ", 0, flagValue(password)}, {"--token ", 0, flagValue(token)}, {"--api-key ", 0, flagValue(token)},
 		{"-u ", 0, userValue}, {"--user ", 0, userValue},
@@ -31,7 +31,10 @@ func findIntroduced(s string, spans []span) []span {
 			if skipped < 0 {
 				break
 			}
-			at += skipped
+			if at += skipped; at > 0 && word[s[at-1]] { // inside a word
+				at = word.end(s, at) - 1
+				continue
+			}
 			for _, intro := range scan.introducers {
 				if start := at - intro.rare; start >= 0 && strings.HasPrefix(s[start:], intro.text) {
 					if found := intro.find(s, start+len(intro.text)); found.end > found.start {

@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"encoding/binary"
+	"strings"
+)
 
 // minToken is the length of the shortest token that is known by its prefix.
 const minToken = 20
@@ -19,15 +22,29 @@ var opensPrefix = func() *class {
 	return classOf(string(first))
 }()
 
-// findTokens adds the tokens that are known by their shape. It probes every
-// minToken bytes, since any word that is long enough holds one of the probes.
+// A probe looks at a window of bytes. With this stride, every word that is long
+// enough for a token holds a whole window.
+const (
+	window = 12
+	stride = minToken - window + 1
+)
+
+// unbroken reports whether a window is free of spaces, quotes, brackets and all
+// else that sorts before '-'. It tests eight bytes at a time.
+func unbroken(w string) bool {
+	const ones = 0x0101010101010101
+	a, b := binary.LittleEndian.Uint64([]byte(w[:8])), binary.LittleEndian.Uint64([]byte(w[window-8:window]))
+	return ((a-ones*'-')|(b-ones*'-')|a|b)&(ones*0x80) == 0
+}
+
+// findTokens adds the tokens that are known by their shape.
 func findTokens(s string, spans []span) []span {
-	for probe := minToken - 1; probe < len(s); probe += minToken {
-		if !word[s[probe]] {
+	for probe := 0; probe+window <= len(s); probe += stride {
+		if !unbroken(s[probe:probe+window]) || word.end(s[:probe+window], probe) < probe+window {
 			continue
 		}
 		start := word.start(s, probe)
-		end := word.end(s, probe)
+		end := word.end(s, probe+window)
 		if end-start < minToken {
 			continue
 		}
@@ -42,7 +59,7 @@ func findTokens(s string, spans []span) []span {
 		} else if isToken(s[start:end]) || followsPrefix(s[:start]) {
 			spans = append(spans, span{start, end})
 		}
-		probe = end
+		probe = end - 1
 	}
 	return spans
 }
