@@ -82,8 +82,8 @@ func TestJudgeIsCalledOnlyWhenNamed(t *testing.T) {
 	t.Setenv("OPENAI_BASE_URL", server.URL)
 	trajstat(t, "label", j.dir, "--judge", judge)
 	j.write("raw", 0, judgedFailures[2], "It changed.")
-	j.ingest()
-	if status, printed := runForStatus("label", j.dir); status != 0 || !strings.Contains(printed, "add --judge "+judge) || len(server.Requests()) != 2 {
+	status, printed := runForStatus("analyze", "--config", filepath.Join(j.dir, "study.yaml"), "-o", j.dir)
+	if status != 0 || !strings.Contains(printed, "add --judge "+judge) || len(server.Requests()) != 2 {
 		t.Errorf("exit status %d after %d calls:\n%s", status, len(server.Requests()), printed)
 	}
 	j.want(judge, 3, 0)

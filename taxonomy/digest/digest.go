@@ -15,8 +15,9 @@ import (
 	"github.com/trajstat/trajstat/internal/textio"
 )
 
-// DefaultBudget is the most characters in the digest of a trial that did not pass.
-const DefaultBudget = 8000
+// DefaultBudget is the most characters in the digest of a trial that did not
+// pass. It keeps a triple's prompt and schema under half of the paper's prompt.
+const DefaultBudget = 7200
 
 // omitted marks text or steps that were left out.
 const omitted = "…"
