@@ -5,8 +5,11 @@ import (
 
 	"github.com/trajstat/trajstat/ingest/agentlog"
 	"github.com/trajstat/trajstat/ingest/atif"
+	"github.com/trajstat/trajstat/ingest/benchflow"
 	"github.com/trajstat/trajstat/ingest/harbor"
+	"github.com/trajstat/trajstat/ingest/inspect"
 	"github.com/trajstat/trajstat/ingest/paper"
+	"github.com/trajstat/trajstat/ingest/skillcreator"
 	"github.com/trajstat/trajstat/ingest/source"
 	"github.com/trajstat/trajstat/ingest/table"
 )
@@ -14,7 +17,10 @@ import (
 // formats are asked in order; the first to claim a folder or file reads it.
 var formats = slices.Concat(
 	[]*source.Format{
+		benchflow.Format,
 		harbor.Format,
+		skillcreator.Format,
+		inspect.Format,
 		atif.Format,
 		paper.Format,
 	},

@@ -60,7 +60,9 @@ func dropDuplicates(entries []entry) (dropped int) {
 	fingerprints := map[string]bool{}
 	for _, e := range order {
 		holder := first[e.Trial.ID]
-		same := func(other *entry) bool { return other != nil && !e.LocalID && !other.LocalID && sameRun(&e.Trial, &other.Trial) }
+		same := func(other *entry) bool {
+			return other != nil && !e.LocalID && !other.LocalID && sameRun(&e.Trial, &other.Trial)
+		}
 		switch {
 		case fingerprints[e.Fingerprint] || same(holder) || slices.ContainsFunc(rivals[e.Trial.ID], same):
 			e.edit.Drop = true
