@@ -61,15 +61,14 @@ func successDifferences(s *study) []plan {
 }
 
 func differencesByFactor(s *study) []plan {
-	sliced := s.of(data.SuccessDiff).where(func(r row) bool { return len(r.factors) == 1 })
+	sliced := s.of(data.SuccessDiff).where(func(r row) bool { return len(r.factors) == 1 && s.ranThere(r) })
 	return s.againstBaseline(sliced).each(func(rs rows) plan {
-		slice := func(r row) string { return string(r.Slice) }
 		var parts []chart.Key
-		for _, g := range rs.split(slice) {
+		for _, g := range rs.split(sliceOf) {
 			f := g[0].factors[0]
-			parts = append(parts, chart.Key{ID: slice(g[0]), Name: f.Value, Group: sentence(f.Name)})
+			parts = append(parts, chart.Key{ID: sliceOf(g[0]), Name: f.Value, Group: sentence(f.Name)})
 		}
-		points := mapping{row: slice, series: contrastOf, text: difference, unit: chart.Change}.points(rs)
+		points := mapping{row: sliceOf, series: contrastOf, text: difference, unit: chart.Change}.points(rs)
 		return plan{
 			name: "success_differences_by_factor", title: "Differences in success within each part of the study", shown: rs, notes: starNote(rs),
 			caption: "Success minus the baseline's, within each value of each factor. Right of zero, the arm does better.",

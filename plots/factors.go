@@ -12,29 +12,57 @@ import (
 // orderedFactors have values that follow one another, so that lines may join them.
 var orderedFactors = []string{data.FactorSetting, data.FactorPoolSize, data.FactorDistractors, data.FactorIteration}
 
-// successByFactor draws success once for each way in which it is sliced.
+// leading returns the ordered factor that a row's figure runs along, or "".
+func leading(r row) string {
+	for _, factor := range orderedFactors {
+		if r.factors.Get(factor) != "" {
+			return factor
+		}
+	}
+	return ""
+}
+
+// successByFactor draws success along each ordered factor, and within the values of each other one.
 func successByFactor(s *study) []plan {
+	rates := s.rates().where(func(r row) bool { return len(r.factors) > 0 && !isTransfer(r) })
+	// Skills written without hints have figures of their own.
+	if len(rates.having(data.FactorSetting).ofArm(data.ArmSkill)) > 0 {
+		rates = rates.where(func(r row) bool { return r.Arm != data.ArmNoHint || leading(r) != data.FactorSetting })
+	}
 	var plans []plan
-	for _, rs := range s.of(data.SuccessRate).slicings() {
-		factors := names(rs[0].factors)
+	for _, factor := range append(slices.Clip(orderedFactors), "") {
+		along := rates.where(func(r row) bool { return leading(r) == factor })
 		// A slicing that only the baseline has is there to give other figures their reference.
-		onlyBaseline := len(s.arms) > 1 && len(rs.ofArm(s.baseline)) == len(rs)
-		if len(factors) == 0 || onlyBaseline || isTransfer(rs[0]) {
-			continue
+		slicings := slices.DeleteFunc(along.slicings(), func(rs rows) bool { return len(s.arms) > 1 && len(rs.ofArm(s.baseline)) == len(rs) })
+		switch factor {
+		case "":
+		case data.FactorPoolSize:
+			slicings = poolSlicings(slices.Concat(slicings...))
+		default:
+			slicings = coarsestAndFinest(slicings)
 		}
-		if slices.Contains(factors, data.FactorSetting) && len(rs.ofArm(data.ArmSkill)) > 0 {
-			rs = rs.where(func(r row) bool { return r.Arm != data.ArmNoHint })
+		for _, rs := range slicings {
+			plans = append(plans, rs.each(s.successWithin)...)
 		}
-		plans = append(plans, rs.each(s.successWithin)...)
 	}
 	return plans
+}
+
+// coarsestAndFinest keeps the first of some slicings, and the last that has more parts.
+func coarsestAndFinest(slicings []rows) []rows {
+	parts := func(rs rows) int { return len(rs.values(sliceOf)) }
+	for i := len(slicings) - 1; i > 0; i-- {
+		if parts(slicings[i]) > parts(slicings[0]) {
+			return []rows{slicings[0], slicings[i]}
+		}
+	}
+	return slicings[:min(1, len(slicings))]
 }
 
 func (s *study) successWithin(rs rows) plan {
 	factors := names(rs[0].factors)
 	p := plan{shown: rs, counted: "trial"}
-	if i := slices.IndexFunc(orderedFactors, func(f string) bool { return slices.Contains(factors, f) }); i >= 0 {
-		along := orderedFactors[i]
+	if along := leading(rs[0]); along != "" {
 		factors = append([]string{along}, names(rs[0].without(along))...)
 		p.chart, p.shown = s.successAlong(along, rs, describe)
 	} else {
@@ -152,70 +180,4 @@ func linesAlong(factor string, rs rows) (chart.Lines, mapping) {
 		c.X = chart.Axis{Title: "Skills in the pool (log scale)", Log: true}
 	}
 	return c, m
-}
-
-func isTransfer(r row) bool {
-	return r.factors.Get(data.FactorSourceAgent) != "" && r.factors.Get(data.FactorAgent) != ""
-}
-
-// transfer draws guidance made from one agent's runs and used by another.
-func transfer(s *study) []plan {
-	var plans []plan
-	for _, sliced := range s.of(data.SuccessRate).where(isTransfer).slicings() {
-		crossed := func(r row) bool {
-			return r.Arm != s.baseline && r.factors.Get(data.FactorSourceAgent) != r.factors.Get(data.FactorAgent)
-		}
-		if !slices.ContainsFunc(sliced, crossed) {
-			continue
-		}
-		plans = append(plans, sliced.each(func(rs rows) plan {
-			p := plan{
-				name: "transfer", title: "Transfer between agents", counted: "trial",
-				caption: "Success of a target agent with guidance made from a source agent's runs. The dashed line is the target with no guidance.",
-			}
-			if len(rs.having(data.FactorSetting)) > 0 {
-				p.name, p.title = p.name+"_by_setting", p.title+", by setting"
-				p.chart, p.shown = s.successAlong(data.FactorSetting, rs, fromTo)
-				return p
-			}
-			c, shown := s.successAlong(data.FactorSourceAgent, rs, func(fs data.Factors) string { return "Target: " + describe(fs) })
-			for i := range c.Series {
-				if c.Series[i].Look.Stroke != chart.Dashed {
-					c.Series[i].Look.Stroke = chart.Loose
-				}
-			}
-			p.chart, p.shown = c, shown
-			return p
-		})...)
-	}
-	return plans
-}
-
-func fromTo(fs data.Factors) string {
-	rest := row{factors: fs}.without(data.FactorSourceAgent, data.FactorAgent)
-	return join(", ", "From "+fs.Get(data.FactorSourceAgent)+" to "+fs.Get(data.FactorAgent), describe(rest))
-}
-
-// noHint draws skills that were written with and without knowing which source runs had passed.
-func noHint(s *study) []plan {
-	var plans []plan
-	rates := s.of(data.SuccessRate).having(data.FactorSetting).ofArm(s.baseline, data.ArmSkill, data.ArmNoHint)
-	for _, sliced := range rates.where(func(r row) bool { return !isTransfer(r) }).slicings() {
-		var compared rows
-		for _, panel := range sliced.split(func(r row) string { return string(r.without(data.FactorSetting).Slice()) }) {
-			if len(panel.ofArm(data.ArmNoHint)) > 0 && len(sliced.ofArm(data.ArmSkill)) > 0 {
-				compared = append(compared, panel...)
-			}
-		}
-		plans = append(plans, compared.each(func(rs rows) plan {
-			p := plan{
-				name:  join("_", append([]string{"no_hint_by_setting"}, names(rs[0].without(data.FactorSetting))...)...),
-				title: "Skills written with and without outcome labels", counted: "trial",
-				caption: "Success with skills whose writer was told which source runs had passed (skill), and was not (skill-no-hint).",
-			}
-			p.chart, p.shown = s.successAlong(data.FactorSetting, rs, describe)
-			return p
-		})...)
-	}
-	return plans
 }

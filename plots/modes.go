@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/trajstat/trajstat/data"
@@ -19,19 +18,32 @@ func occurring(rs rows) rows {
 }
 
 // omissions says so if some of all the rows are not among those shown.
-func omissions(all, shown rows) []string {
-	if len(shown.values(levelOf)) < len(all.values(levelOf)) {
-		return []string{"Modes that never occur are left out."}
+func omissions(what string, all, shown rows) []string {
+	levels := shown.values(levelOf)
+	if slices.ContainsFunc(all, func(r row) bool { return !unknown(r.Level) && !slices.Contains(levels, r.Level) }) {
+		return []string{what + " that never occur are left out."}
 	}
 	return nil
 }
 
+// possible drops an arm's modes that need a kind of guidance of which the arm shows no sign.
+func (s *study) possible(rs rows) rows {
+	needs := func(r row) string { m, _ := s.taxonomy.Mode(r.Level); return m.Needs }
+	var kept rows
+	for _, same := range rs.split(func(r row) string { return r.Arm + "\x00" + needs(r) }) {
+		if need := needs(same[0]); need == "" || need == same[0].Arm || same.sum() > 0 {
+			kept = append(kept, same...)
+		}
+	}
+	return kept
+}
+
 func modesByArm(s *study) []plan {
 	all := s.of(data.ModeShare).by()
-	return occurring(all).each(func(rs rows) plan {
+	return s.possible(occurring(all)).each(func(rs rows) plan {
 		points := mapping{row: levelOf, series: armOf, unit: chart.Percent, level: "mode"}.points(rs)
 		return plan{
-			name: "modes_by_arm", title: "How trials succeed and fail, by arm", shown: rs, counted: "trial", notes: omissions(all, rs),
+			name: "modes_by_arm", title: "How trials succeed and fail, by arm", shown: rs, counted: "trial", notes: omissions("Modes", all, rs),
 			caption: "The share of each arm's labelled trials in each mode, passes included.",
 			chart:   chart.Bars{Data: chart.Data{Rows: s.modes(rs), Series: s.arms, Points: points}, Axis: chart.ShareAxis("Share of the arm's trials")},
 		}
@@ -87,10 +99,12 @@ func (s *study) stacks(rs rows, series []chart.Key, level, axis string) chart.St
 	return chart.Stacks{Data: chart.Data{Rows: bars, Series: series, Points: points}, Axis: chart.RateAxis(axis)}
 }
 
-func wholeAndBySetting(rs rows) rows { return slices.Concat(rs.by(), rs.by(data.FactorSetting)) }
+func (s *study) wholeAndBySetting(rs rows) rows {
+	return slices.Concat(rs.by(), rs.by(data.FactorSetting).where(s.ranThere))
+}
 
 func categories(s *study) []plan {
-	return occurring(wholeAndBySetting(s.of(data.CategoryShare))).each(func(rs rows) plan {
+	return occurring(s.wholeAndBySetting(s.of(data.CategoryShare))).each(func(rs rows) plan {
 		p := plan{
 			name: "categories", title: "Categories of modes", shown: rs, counted: "trial",
 			caption: "The share of each arm's labelled trials in each category of modes.",
@@ -118,11 +132,6 @@ func categories(s *study) []plan {
 	})
 }
 
-var (
-	better = chart.Look{Colour: chart.Green}
-	worse  = chart.Look{Colour: chart.Vermilion}
-)
-
 func fixedAndIntroduced(s *study) []plan {
 	all := s.againstBaseline(s.of(data.ModeFixed, data.ModeIntroduced).by())
 	return occurring(all).each(func(rs rows) plan {
@@ -132,28 +141,27 @@ func fixedAndIntroduced(s *study) []plan {
 			}
 			return textio.Thousands(*r.Count)
 		}
-		metric := func(r row) string { return string(r.Metric) }
-		points := mapping{row: levelOf, series: metric, panel: contrastOf, text: count, unit: chart.Percent, level: "mode"}.points(rs)
-		series := []chart.Key{{ID: string(data.ModeFixed), Name: "Fixed", Look: better}, {ID: string(data.ModeIntroduced), Name: "Introduced", Look: worse}}
+		points := mapping{row: levelOf, series: contrastOf, panel: metricOf, text: count, unit: chart.Percent, level: "mode"}.points(rs)
+		panels := []chart.Key{{ID: string(data.ModeFixed), Name: "Fixed"}, {ID: string(data.ModeIntroduced), Name: "Introduced"}}
 		return plan{
 			name: "modes_fixed_and_introduced", title: "Modes fixed and introduced", shown: rs, counted: "pair",
-			notes:   append(omissions(all, rs), "Whole numbers count pairs."),
+			notes:   append(omissions("Modes", all, rs), "Whole numbers count pairs."),
 			caption: "How often a mode of the baseline's trial was gone from the arm's (fixed), and how often the arm's trial had a mode that the baseline's did not (introduced).",
-			chart:   chart.Bars{Data: chart.Data{Rows: ungrouped(s.modes(rs)), Series: series, Panels: s.contrasts(rs), Points: points}, Axis: chart.ShareAxis("Share of pairs")},
+			chart:   chart.Bars{Data: chart.Data{Rows: ungrouped(s.modes(rs)), Series: s.contrasts(rs), Panels: panels, Points: points}, Axis: chart.ShareAxis("Share of pairs")},
 		}
 	})
 }
 
 var effects = []chart.Key{
-	{ID: string(data.EffectFixed), Name: "Fixed", Look: better},
+	{ID: string(data.EffectFixed), Name: "Fixed", Look: chart.Look{Colour: chart.Green}},
 	{ID: string(data.EffectUnchanged), Name: "Unchanged", Look: chart.Look{Colour: chart.Pale}},
 	{ID: string(data.EffectMixed), Name: "Mixed", Look: chart.Look{Colour: chart.Sky}},
 	{ID: string(data.EffectNotComparable), Name: "Not comparable", Look: chart.Look{Colour: chart.Grey}},
-	{ID: string(data.EffectRegressed), Name: "Regressed", Look: worse},
+	{ID: string(data.EffectRegressed), Name: "Regressed", Look: chart.Look{Colour: chart.Vermilion}},
 }
 
 func netEffects(s *study) []plan {
-	return occurring(s.againstBaseline(wholeAndBySetting(s.of(data.NetEffectShare)))).each(func(rs rows) plan {
+	return occurring(s.againstBaseline(s.wholeAndBySetting(s.of(data.NetEffectShare)))).each(func(rs rows) plan {
 		return plan{
 			name: "net_effects", title: "What each arm did to the outcome", shown: rs, counted: "pair",
 			caption: "Pairs of trials on one task, by whether the arm turned the baseline's failure into a pass (fixed) or the reverse (regressed).",
@@ -168,49 +176,12 @@ func mechanisms(s *study) []plan {
 	if len(occurring(named)) == 0 {
 		return nil
 	}
-	return all.where(func(r row) bool { return r.Value != 0 || !unknown(r.Level) }).each(func(rs rows) plan {
+	return occurring(all).each(func(rs rows) plan {
 		points := mapping{row: levelOf, series: armOf, unit: chart.Percent, level: "mechanism"}.points(rs)
 		return plan{
-			name: "mechanisms", title: "How the guidance worked", shown: rs, counted: "pair",
+			name: "mechanisms", title: "How the guidance worked", shown: rs, counted: "pair", notes: omissions("Mechanisms", named, rs),
 			caption: "The mechanism by which each arm's guidance acted on a run, judged against the baseline's run on the same task.",
 			chart:   chart.Bars{Data: chart.Data{Rows: s.terms(s.taxonomy.Mechanisms, rs), Series: s.arms, Points: points}, Axis: chart.ShareAxis("Share of pairs")},
 		}
 	})
-}
-
-// confusion draws a judge's modes against a reference's. Both axes have every
-// mode that either gave, so that agreement lies on the diagonal.
-func confusion(s *study) []plan {
-	var plans []plan
-	for _, rs := range s.of(data.Confusion).split(func(r row) string { return r.Source + "\x00" + string(r.Slice) }) {
-		type cell struct{ reference, judged string }
-		counts, total := map[cell]bool{}, 0.0
-		var given rows
-		for _, r := range rs.where(func(r row) bool { return r.Value > 0 }) {
-			counts[cell{r.Arm, r.Level}], total = true, total+r.Value
-			given = append(given, r, row{Estimate: &data.Estimate{Level: r.Arm}})
-		}
-		c := chart.Heat{Title: "Columns: the judge's mode, by its number"}
-		present := given.values(levelOf)
-		for _, k := range s.modes(given) {
-			if n := len(c.Rows) + 1; slices.Contains(present, k.ID) {
-				c.Rows = append(c.Rows, chart.Key{ID: k.ID, Name: fmt.Sprintf("%s  %d", k.Name, n)})
-				c.Series = append(c.Series, chart.Key{ID: k.ID, Name: fmt.Sprint(n)})
-			}
-		}
-		c.Points = mapping{row: armOf, series: levelOf}.points(rs.where(func(r row) bool { return r.Value > 0 }))
-		for _, k := range c.Rows {
-			if !counts[cell{k.ID, k.ID}] {
-				c.Points = append(c.Points, chart.Point{Row: k.ID, Series: k.ID})
-			}
-		}
-		if total > 0 {
-			plans = append(plans, plan{
-				name: "confusion", title: join(", ", "The judge against the reference", describe(rs[0].factors)), chart: c, shown: rs,
-				notes:   []string{"Rows are the reference's modes. Cells count trials, " + textio.Thousands(int64(total)) + " in all; the diagonal is agreement."},
-				caption: "Trials by the mode that the reference gave (rows) and the mode that the judge gave (columns).",
-			})
-		}
-	}
-	return plans
 }

@@ -123,10 +123,11 @@ func between(counts []int64, noun string) string {
 	return text
 }
 
-// method parts an estimate's method from a note that follows it.
-func method(r row) (method, note string) {
-	method, note, _ = strings.Cut(r.Method, "; note: ")
-	return method, textio.Clip(note, 300)
+// method returns how an estimate's interval was made, and any note that ends its method.
+func method(r row) (interval, note string) {
+	interval, _, _ = strings.Cut(r.Method, ";")
+	_, note, _ = strings.Cut(r.Method, "; note: ")
+	return interval, textio.Clip(note, 300)
 }
 
 func (p plan) intervalNote() string {
@@ -177,5 +178,5 @@ func some(phrases []string) string {
 	if len(listed) > most {
 		listed = append(listed[:most-1], fmt.Sprintf("%d others", len(listed)-most+1))
 	}
-	return strings.Join(listed, "; ")
+	return list(listed)
 }

@@ -66,12 +66,16 @@ func retrievalByMeasure(s *study) []plan {
 		for _, g := range byMeasure(rs) {
 			order = append(order, g.values(name)...)
 		}
-		metric := func(r row) string { return sentence(string(r.Metric)) }
-		points := mapping{row: name, series: metric, unit: chart.Percent}.points(rs)
+		series := []chart.Key{
+			{ID: string(data.Precision), Name: "Precision", Look: chart.Look{Colour: chart.Purple}},
+			{ID: string(data.Recall), Name: "Recall", Look: chart.Look{Colour: chart.Sky}},
+			{ID: string(data.F1), Name: "F1", Look: chart.Look{Colour: chart.Sand}},
+		}
+		points := mapping{row: name, series: metricOf, unit: chart.Percent}.points(rs)
 		return plan{
 			name: "retrieval", title: "Finding the right skill", shown: rs, counted: "query",
 			caption: "Precision is the share of the skills chosen that were right; recall is the share of the right skills that were chosen.",
-			chart:   chart.Bars{Data: chart.Data{Rows: keys(order), Points: points}, Axis: chart.RateAxis("")},
+			chart:   chart.Bars{Data: chart.Data{Rows: keys(order), Series: series, Points: points}, Axis: chart.RateAxis("")},
 		}
 	})
 }
@@ -83,11 +87,7 @@ func poolSlicings(rs rows) []rows {
 	if byRegime := rs.having(data.FactorRegime); len(byRegime) > 0 {
 		rs = byRegime
 	}
-	all := rs.slicings()
-	if len(all) > 2 {
-		return []rows{all[0], all[len(all)-1]}
-	}
-	return all
+	return coarsestAndFinest(rs.slicings())
 }
 
 // beyondPool returns the factors of a row that get panels of their own.
@@ -140,7 +140,7 @@ func (s *study) precisionAndRecall(rs rows) plan {
 	return plan{
 		name: "retrieval_" + measure.ID + suffix(beyondPool(rs[0])), title: measure.Name + ", by pool size",
 		chart: c, shown: rs, counted: "query", notes: poolNotes(rs),
-		caption: "How often the right skill is found as the pool grows. A dashed line is what choosing at random would give.",
+		caption: "How often the right skill is found as the pool grows. Chance is what choosing at random would give.",
 	}
 }
 
@@ -176,7 +176,7 @@ func (s *study) chance(rs rows, m mapping) []chart.Point {
 // useAndSuccess sets how well agents chose skills beside how often they passed, on the same runs.
 func useAndSuccess(s *study) []plan {
 	rates := map[data.Slice]rows{}
-	for _, r := range s.of(data.SuccessRate).having(data.FactorPoolSize) {
+	for _, r := range s.rates().having(data.FactorPoolSize) {
 		if r.Arm != s.baseline || len(s.arms) == 1 {
 			rates[r.Slice] = append(rates[r.Slice], r)
 		}
@@ -217,7 +217,7 @@ func useAndSuccess(s *study) []plan {
 
 func successByGold(s *study) []plan {
 	return s.of(data.SuccessByGold).by().each(func(rs rows) plan {
-		order := []chart.Key{{ID: "gold_loaded", Name: "Right skill loaded"}, {ID: "gold_not_loaded", Name: "Not loaded"}}
+		order := []chart.Key{{ID: data.LevelGoldLoaded, Name: "Right skill loaded"}, {ID: data.LevelGoldNotLoaded, Name: "Not loaded"}}
 		points := mapping{row: levelOf, series: armOf, text: withCounts, unit: chart.Percent}.points(rs)
 		return plan{
 			name: "success_by_gold", title: "Success with and without the right skill loaded", shown: rs, counted: "trial",

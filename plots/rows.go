@@ -85,6 +85,8 @@ func (rs rows) sum() (total float64) {
 
 func armOf(r row) string    { return r.Arm }
 func levelOf(r row) string  { return r.Level }
+func sliceOf(r row) string  { return string(r.Slice) }
+func metricOf(r row) string { return string(r.Metric) }
 func sourceOf(r row) string { return r.Source }
 
 func factorOf(name string) func(row) string {

@@ -128,7 +128,10 @@ func (c intervals) point(p Point, look Look, x func(float64) float64, y, right f
 	if c.bars {
 		half := c.pitch()/2 - 0.4
 		c.fill(colour, box{x(0), y - half, x(p.At), y + half})
-		colour = ink
+		// With no bar to show its series, the interval does.
+		if p.At != 0 {
+			colour = ink
+		}
 	}
 	if p.bounded() {
 		c.whisker(colour, xy{x(*p.Low), y}, xy{x(*p.High), y}, reach)

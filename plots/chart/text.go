@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -107,31 +108,32 @@ func (s *scene) measure(text string, st style) float64 {
 	return ems * st.size
 }
 
-// wrap breaks text into lines no wider than width: after a space or a
-// separator if it can, and within a word if it must.
+// wrap breaks text into lines no wider than width.
 func (s *scene) wrap(text string, st style, width float64) []string {
 	var lines []string
-	start, breakAt, used := 0, 0, 0.0
-	if s.measure(text, st) <= width && text != "" {
-		return []string{text}
-	}
-	for i, r := range text {
-		next := s.measure(string(r), st)
-		for r != ' ' && i > start && used+next > width+1e-6 {
-			if breakAt <= start {
-				breakAt = i
-			}
-			lines = append(lines, strings.TrimRight(text[start:breakAt], " "))
-			start, used = breakAt, s.measure(text[breakAt:i], st)
-		}
-		if used += next; strings.ContainsRune(" -_/", r) {
-			breakAt = i + 1
-		}
-	}
-	if start < len(text) {
-		lines = append(lines, text[start:])
+	for text != "" {
+		end := s.lineEnd(text, st, width)
+		lines, text = append(lines, strings.TrimRight(text[:end], " ")), text[end:]
 	}
 	return lines
+}
+
+// lineEnd returns where to break: after a space if that leaves the line a third
+// full, else after any separator, and within a word if it must.
+func (s *scene) lineEnd(text string, st style, width float64) int {
+	space, separator, used := 0, 0, 0.0
+	for i, r := range text {
+		if used += s.measure(string(r), st); r != ' ' && i > 0 && used > width+1e-6 {
+			return cmp.Or(space, separator, i)
+		}
+		if strings.ContainsRune(" -_/", r) {
+			separator = i + 1
+		}
+		if r == ' ' && used > width/3 {
+			space = i + 1
+		}
+	}
+	return len(text)
 }
 
 // widest returns the width of the longest of some lines.
