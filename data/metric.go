@@ -67,6 +67,8 @@ const (
 
 // Levels that are no outcome, mode or measure.
 const (
+	// LevelSynthetic counts generated trials, in one row for the whole study.
+	LevelSynthetic      = "synthetic"
 	LevelControl        = "control"
 	LevelUnscoredAsFail = "unscored_as_fail"
 	LevelAnsweredOnly   = "answered_only"

@@ -3,10 +3,12 @@ package stats
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/stats/measure"
 )
 
 const (
@@ -20,13 +22,13 @@ const (
 
 // checks lists the doubts about the study itself.
 func (a *analysis) checks() []data.Check {
-	if len(a.trials.Rows) == 0 {
+	if len(a.trials.Arms) == 0 {
 		return nil
 	}
 	c := checker{analysis: a, arms: a.trialsByArm(), headlines: a.headlines()}
 	return slices.Concat(
-		c.lostTrials(), c.neverAnswered(), c.oneArm(), c.noPair(), c.armsDiffer(), c.tooFewTasks(), c.unpairedTasks(),
-		c.baselineLoadedSkill(), c.skillNotDelivered(), c.baselineSkillModes(), c.severalModes(), c.groupsAsIndependent())
+		c.rewardScale(), c.oneArm(), c.noPair(), c.skillNotDelivered(), c.baselineLoadedSkill(), c.baselineSkillModes(), c.armsDiffer(),
+		c.lostTrials(), c.neverAnswered(), c.tooFewTasks(), c.groupsAsIndependent(), c.severalModes(), c.unpairedTasks())
 }
 
 type checker struct {
@@ -50,7 +52,7 @@ func (a *analysis) trialsByArm() []arm {
 	}
 	for i := range a.study.Trials {
 		t := &a.study.Trials[i]
-		if arm := byName[t.Arm]; arm != nil && !t.Control {
+		if arm := byName[t.Arm]; arm != nil && !a.setAside(t) {
 			if arm.trials = append(arm.trials, t); t.Scored() {
 				arm.scored++
 			}
@@ -67,6 +69,14 @@ func (a *arm) where(keep func(*data.Trial) bool) []*data.Trial {
 		}
 	}
 	return kept
+}
+
+// in names an arm at the end of a phrase, unless it is the only one.
+func (c *checker) in(a arm) string {
+	if len(c.arms) == 1 {
+		return ""
+	}
+	return " in " + a.name
 }
 
 // examples adds trials to those that a check shows.
@@ -149,7 +159,7 @@ func (c *checker) reread(level, how string) (sentence string, overturns bool) {
 }
 
 func (c *checker) lostTrials() []data.Check {
-	check := data.Check{ID: "trials_lost", Mend: "Mend the causes and run those trials again; until then, read success_diff_sensitivity beside the headline."}
+	check := data.Check{ID: "trials_lost", Mend: "Remove the causes and run those trials again; until then, read success_diff_sensitivity beside the headline."}
 	var losses []string
 	causes, scored := tally{}, 0
 	const unnamed = "no reward recorded"
@@ -160,7 +170,7 @@ func (c *checker) lostTrials() []data.Check {
 			causes[cmp.Or(t.Exception, unnamed)]++
 		}
 		if len(lost) > 0 {
-			losses = append(losses, arm.name+" lost "+outOf(len(lost), len(arm.trials), "trial"))
+			losses = append(losses, outOf(len(lost), len(arm.trials), "trial")+c.in(arm))
 			check.Trials = examples(check.Trials, lost)
 			check.Serious = check.Serious || 10*len(lost) > len(arm.trials)
 		}
@@ -170,20 +180,20 @@ func (c *checker) lostTrials() []data.Check {
 		return nil
 	}
 	if len(c.headlines) == 0 {
-		check.Mend = "Mend the causes and run those trials again."
+		check.Mend = "Remove the causes and run those trials again."
 	}
 	effect, overturns := c.reread(data.LevelUnscoredAsFail, "Counting them as failures")
-	check.Message = fmt.Sprintf("Unscored trials stay out of rates: %s (%s).%s", listed(losses, shownArms), causes, effect)
+	check.Message = fmt.Sprintf("No score came from %s (%s), and they stay out of rates.%s", listed(losses, shownArms), causes, effect)
 	check.Serious = check.Serious || overturns
 	return []data.Check{check}
 }
 
 func (c *checker) neverAnswered() []data.Check {
-	check := data.Check{ID: "never_answered", Mend: "Mend the login, quota or network fault and run those trials again."}
+	check := data.Check{ID: "never_answered", Mend: "Fix the login, quota or network fault and run those trials again."}
 	var counts []string
 	for _, arm := range c.arms {
 		if silent := arm.where(func(t *data.Trial) bool { return t.Scored() && t.Unanswered }); len(silent) > 0 {
-			counts = append(counts, outOf(len(silent), arm.scored, "scored trial")+" of "+arm.name)
+			counts = append(counts, outOf(len(silent), arm.scored, "scored trial")+c.in(arm))
 			check.Trials = examples(check.Trials, silent)
 			check.Serious = check.Serious || 10*len(silent) > arm.scored
 		}
@@ -194,5 +204,29 @@ func (c *checker) neverAnswered() []data.Check {
 	effect, overturns := c.reread(data.LevelAnsweredOnly, "Without them")
 	check.Message = fmt.Sprintf("The model never answered in %s, which count in the rates all the same.%s", listed(counts, shownArms), effect)
 	check.Serious = check.Serious || overturns
+	return []data.Check{check}
+}
+
+// rewardScale finds a pass mark that does not suit the rewards.
+func (c *checker) rewardScale() []data.Check {
+	low, high := math.Inf(1), math.Inf(-1)
+	var rewarded, partial int
+	for _, arm := range c.arms {
+		for _, t := range arm.trials {
+			if t.Reward != nil {
+				low, high, rewarded = min(low, *t.Reward), max(high, *t.Reward), rewarded+1
+				partial += int(measure.Bool(*t.Reward > 0 && t.Outcome == data.Fail))
+			}
+		}
+	}
+	check := data.Check{ID: "reward_scale", Serious: true, Mend: "Set --pass-at to the least reward that counts as success, or read mean_reward and reward_diff."}
+	switch passAt := c.study.Settings.PassAt; {
+	case high > 1 && passAt <= 1:
+		check.Message = fmt.Sprintf("Rewards run from %g to %g, yet any of %g or more passes.", low, high, passAt)
+	case high < passAt && partial > 0 && 2*partial >= rewarded:
+		check.Message = fmt.Sprintf("No trial passes: rewards run from %g to %g, and a pass takes %g.", low, high, passAt)
+	default:
+		return nil
+	}
 	return []data.Check{check}
 }

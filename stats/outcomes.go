@@ -151,36 +151,3 @@ func (o *outcomes) repeated(p *measure.Part, arm int) []data.Estimate {
 	}
 	return append(some, all...)
 }
-
-// trialCounts counts each arm's distinct trials by outcome.
-func (a *analysis) trialCounts() []data.Estimate {
-	levels := []string{string(data.Pass), string(data.Fail), string(data.Unscored), data.LevelControl}
-	arms, counts := slices.Clone(a.study.Intake.Arms), map[string][]int64{}
-	for _, arm := range arms {
-		counts[arm] = make([]int64, len(levels))
-	}
-	for i := range a.study.Trials {
-		t := &a.study.Trials[i]
-		level := string(t.Outcome)
-		if t.Control {
-			level = data.LevelControl
-		}
-		if counts[t.Arm] == nil { // an arm of control runs alone
-			arms, counts[t.Arm] = append(arms, t.Arm), make([]int64, len(levels))
-		}
-		if at := slices.Index(levels, level); at >= 0 {
-			counts[t.Arm][at]++
-		}
-	}
-	var rows []data.Estimate
-	for _, arm := range arms {
-		for i, n := range counts[arm] {
-			if n > 0 || levels[i] != data.LevelControl {
-				rows = append(rows, data.Estimate{
-					Metric: data.TrialCount, Arm: arm, Level: levels[i], Value: float64(n), Count: &n, Source: data.SourceVerifier,
-				})
-			}
-		}
-	}
-	return rows
-}

@@ -50,7 +50,7 @@ func (t *tags) shares(metric, diff data.Metric, source string, levels []string) 
 	if len(t.sets) == 1 {
 		return nil
 	}
-	others := slices.DeleteFunc(slices.Concat(t.sets...), func(name string) bool { return name == "" || slices.Contains(levels, name) })
+	others := slices.DeleteFunc(slices.Concat(t.sets...), func(name string) bool { return name == "" || name == data.NoMode || slices.Contains(levels, name) })
 	slices.Sort(others)
 	var quantities []measure.Quantity
 	for _, level := range slices.Concat(levels, slices.Compact(others)) {

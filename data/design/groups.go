@@ -13,10 +13,7 @@ import (
 // arms that it pairs with. Trials in an imported group join no other.
 func Groups(trials []data.Trial, intake data.Intake, imported []data.Group) []data.Group {
 	d := New(trials, intake, imported)
-	g := grouper{Design: d, groups: slices.Clone(imported), pairs: map[[2]int32]*Pair{}, attempts: map[data.Slice]int32{}}
-	for i := range d.Pairs {
-		g.pairs[[2]int32{int32(d.Pairs[i].Baseline), int32(d.Pairs[i].Arm)}] = &d.Pairs[i]
-	}
+	g := grouper{Design: d, groups: slices.Clone(imported), attempts: map[data.Slice]int32{}}
 	free := slices.DeleteFunc(slices.Clone(d.Rows), func(r Row) bool {
 		s := d.seats[r.Item]
 		return s.group != nil || !s.trial.Scored() || s.trial.Task == ""
@@ -30,7 +27,6 @@ func Groups(trials []data.Trial, intake data.Intake, imported []data.Group) []da
 type grouper struct {
 	*Design
 	groups []data.Group
-	pairs  map[[2]int32]*Pair // by baseline and arm
 	// attempts counts the groups so far in each cell of the current task.
 	attempts map[data.Slice]int32
 }
@@ -88,11 +84,6 @@ func (g *grouper) partner(members []*bundle, candidates []bundle) *bundle {
 		}
 	}
 	return found
-}
-
-func (g *grouper) paired(a, b Row) bool {
-	p := g.pairs[[2]int32{min(a.Arm, b.Arm), max(a.Arm, b.Arm)}]
-	return p == nil || p.Match[a.Cell] == p.Match[b.Cell]
 }
 
 // add makes a group of the first attempts of the members, of the second, and

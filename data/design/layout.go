@@ -36,11 +36,11 @@ type Layout struct {
 	// Cells hold the factors that have several values in the study.
 	Cells []data.Factors
 
-	// baseline indexes the arm that serves every value of a factor of which it
-	// has only one, or is negative.
-	baseline int
-	factor   func(item int, name string) string
-	items    int
+	// paired reports whether two rows of one task and different arms may be
+	// compared. It is nil where arms are only described.
+	paired func(a, b Row) bool
+	factor func(item int, name string) string
+	items  int
 	// dividing lists the factors that cells hold.
 	dividing []string
 
@@ -59,7 +59,7 @@ type column struct {
 
 // Arrange lays records out.
 func Arrange(r Records) *Layout {
-	l := &Layout{Arms: r.Arms, baseline: -1, items: r.Len, factor: r.Factor, columns: map[string]*column{}}
+	l := &Layout{Arms: r.Arms, items: r.Len, factor: r.Factor, columns: map[string]*column{}}
 	l.Rows = make([]Row, 0, r.Len)
 	for i := range r.Len {
 		if arm := r.Arm(i); arm >= 0 {

@@ -6,9 +6,9 @@ import (
 	"github.com/trajstat/trajstat/data"
 )
 
-// MostCrossedArms is the largest number of arms that are all compared with one
+// mostCrossedArms is the largest number of arms that are all compared with one
 // another. With more, each is compared with the baseline alone.
-const MostCrossedArms = 30
+const mostCrossedArms = 30
 
 // A Design is the layout of a study's trials, and the pairs of its arms.
 // Runs of control agents are left out.
@@ -69,13 +69,29 @@ func New(trials []data.Trial, intake data.Intake, groups []data.Group) *Design {
 			return s.trial.Factor(name)
 		},
 	})
-	d.baseline = 0
-	for baseline := range intake.Arms {
-		for arm := baseline + 1; arm < len(intake.Arms) && (baseline == 0 || len(intake.Arms) <= MostCrossedArms); arm++ {
+	d.pairArms()
+	return d
+}
+
+func (d *Design) pairArms() {
+	var first []int // the place of each baseline's first pair
+	for baseline := range d.Arms {
+		if baseline > 0 && len(d.Arms) > mostCrossedArms {
+			break
+		}
+		first = append(first, len(d.Pairs))
+		for arm := baseline + 1; arm < len(d.Arms); arm++ {
 			d.Pairs = append(d.Pairs, d.pair(arm, baseline))
 		}
 	}
-	return d
+	d.paired = func(a, b Row) bool {
+		baseline, arm := int(min(a.Arm, b.Arm)), int(max(a.Arm, b.Arm))
+		if baseline >= len(first) {
+			return true // arms that are not compared do not stand in each other's way
+		}
+		match := d.Pairs[first[baseline]+arm-baseline-1].Match
+		return match[a.Cell] == match[b.Cell]
+	}
 }
 
 func seatsOf(trials []data.Trial, groups []data.Group) []seat {
