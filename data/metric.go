@@ -38,6 +38,17 @@ const (
 	MechanismShare Metric = "mechanism_share"
 	MechanismDiff  Metric = "mechanism_diff"
 	NetEffectShare Metric = "net_effect_share"
+)
+
+// Metrics of a judge against a reference, over the trials that both labelled.
+const (
+	// Agreement counts undetermined as wrong, and leaves it out at [LevelNamed].
+	Agreement Metric = "agreement"
+	Kappa     Metric = "kappa"
+	// JudgeCoverage is the share of trials for which the judge names a mode.
+	JudgeCoverage Metric = "judge_coverage"
+	ModePrecision Metric = "mode_precision"
+	ModeRecall    Metric = "mode_recall"
 	// ModeShareCorrected is a judge's share corrected by a random labelled sample.
 	ModeShareCorrected Metric = "mode_share_corrected"
 	// Confusion is a count of trials: the arm is the reference's mode and the
@@ -69,6 +80,7 @@ const (
 const (
 	// LevelSynthetic counts generated trials, in one row for the whole study.
 	LevelSynthetic      = "synthetic"
+	LevelNamed          = "named"
 	LevelControl        = "control"
 	LevelUnscoredAsFail = "unscored_as_fail"
 	LevelAnsweredOnly   = "answered_only"

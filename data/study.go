@@ -43,6 +43,8 @@ type Settings struct {
 	Seed    uint64   `yaml:"seed"`
 	// Judge names the judge whose labels are reported.
 	Judge string `yaml:"judge,omitempty"`
+	// Reference names the labels that the judge is measured against; by default, people's.
+	Reference string `yaml:"reference,omitempty"`
 	// Taxonomy is a built-in name or a file.
 	Taxonomy string `yaml:"taxonomy,omitempty"`
 }

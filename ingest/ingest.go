@@ -107,6 +107,9 @@ func Run(ctx context.Context, folder *store.Folder, settings data.Settings, prog
 		}
 		batches, tally.Read = append(batches, fresh...), tally.Read+len(unread)
 		m, err := merge(batches, problems, settings, j.manifests)
+		if _, empty := errors.AsType[*NothingFound](err); empty && !folder.Committed() {
+			_ = os.RemoveAll(j.cache.dir()) // so that no folder is left behind
+		}
 		if err != nil {
 			return tally, err
 		}

@@ -27,6 +27,7 @@ func Analyze(study *data.Study) (data.Results, error) {
 	jobs = append(jobs, a.trialJobs(asked)...)
 	jobs = append(jobs, a.contrastJobs(asked)...)
 	jobs = append(jobs, queries.jobs(asked)...)
+	jobs = append(jobs, a.agreement)
 	var tasks []data.Table
 	jobs = slices.Insert(jobs, 0, func() []data.Estimate {
 		tasks = a.taskTable()

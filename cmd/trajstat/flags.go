@@ -65,9 +65,14 @@ func (f *settingFlags) comparing() *settingFlags {
 	bind(f, "pass-at", func(s *data.Settings) *float64 { return &s.PassAt })
 	flags.StringVar((*string)(&f.given.Cluster), "cluster", string(defaults.Cluster), "what intervals resample: `task|none`")
 	bind(f, "cluster", func(s *data.Settings) *data.Cluster { return &s.Cluster })
-	flags.Uint64Var(&f.given.Seed, "seed", defaults.Seed, "seed `N` of the bootstrap")
-	bind(f, "seed", func(s *data.Settings) *uint64 { return &s.Seed })
+	f.seed("seed `N` of the bootstrap")
 	f.text("gold", "score skill use against a `MAP` of tasks to their gold skills", func(s *data.Settings) *string { return &s.Gold })
+	return f
+}
+
+func (f *settingFlags) seed(usage string) *settingFlags {
+	f.cmd.Flags().Uint64Var(&f.given.Seed, "seed", data.DefaultSettings().Seed, usage)
+	bind(f, "seed", func(s *data.Settings) *uint64 { return &s.Seed })
 	return f
 }
 

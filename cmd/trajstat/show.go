@@ -1,10 +1,13 @@
 package main
 
 import (
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"github.com/trajstat/trajstat/internal/console"
 	"github.com/trajstat/trajstat/internal/show"
+	"github.com/trajstat/trajstat/taxonomy/digest"
 )
 
 func init() { commands = append(commands, newShow) }
@@ -23,7 +26,11 @@ func newShow(c *console.Console) *cobra.Command {
 	var asJSON bool
 	full := cmd.Flags().Bool("full", false, "do not clip long text")
 	steps := cmd.Flags().String("steps", "", "print only these steps, whole: `N[-M]`")
+	digested := cmd.Flags().Bool("digest", false, "print exactly what a model judge is shown of the trial")
+	budget := digestFlag(cmd)
 	jsonFlag(cmd, &asJSON)
+	cmd.MarkFlagsMutuallyExclusive("digest", "steps")
+	cmd.MarkFlagsMutuallyExclusive("digest", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		trial, err := show.Read(cmd.Context(), args[0], args[1])
 		if err == nil && *steps != "" {
@@ -32,6 +39,8 @@ func newShow(c *console.Console) *cobra.Command {
 		switch {
 		case err != nil:
 			return err
+		case *digested:
+			_, err = io.WriteString(c.Stream(), digest.Of(trial.Transcript, *budget))
 		case asJSON:
 			return c.JSON(trial.JSON())
 		case *steps != "":
@@ -39,7 +48,7 @@ func newShow(c *console.Console) *cobra.Command {
 		default:
 			trial.Print(c, *full)
 		}
-		return nil
+		return err
 	}
 	return cmd
 }

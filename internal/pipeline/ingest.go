@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,7 +34,7 @@ func (r *Run) Ingest(ctx context.Context, settings data.Settings, options Ingest
 		return data.BadSetting("%s holds a study of %s; pass --add to extend it, --replace to start it over, or -o with another folder",
 			r.Folder.Dir, strings.Join(held, ", "))
 	}
-	settings.Inputs = inputs
+	settings.Inputs, settings.Reference = inputs, cmp.Or(settings.Reference, r.Settings.Reference)
 	for _, path := range []*string{&settings.Gold, &settings.Library} {
 		if *path != "" {
 			if *path, err = filepath.Abs(*path); err != nil {

@@ -148,12 +148,17 @@ func (r *Run) StoreVerdicts(study *data.Study, judge string, verdicts taxonomy.V
 	study.Labels = slices.DeleteFunc(study.Labels, func(l data.Label) bool { return l.Judge == judge && l.Taxonomy == id })
 	study.Contrasts = slices.DeleteFunc(study.Contrasts, func(c data.Contrast) bool { return c.Judge == judge && c.Taxonomy == id })
 	study.Labels, study.Contrasts = append(study.Labels, verdicts.Labels...), append(study.Contrasts, verdicts.Contrasts...)
-	data.SortLabels(study.Labels, study.Contrasts)
+	return r.commitLabels(study.Taxonomy, study.Labels, study.Contrasts)
+}
+
+// commitLabels sorts and stores the labels and contrasts of all judges.
+func (r *Run) commitLabels(taxonomy *data.Taxonomy, labels []data.Label, contrasts []data.Contrast) error {
+	data.SortLabels(labels, contrasts)
 	change, err := r.Folder.Change()
 	if err != nil {
 		return err
 	}
-	change.AddTaxonomy(study.Taxonomy)
-	change.SetLabels(study.Labels, study.Contrasts)
+	change.AddTaxonomy(taxonomy)
+	change.SetLabels(labels, contrasts)
 	return change.Commit()
 }

@@ -1,8 +1,8 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,23 +75,26 @@ func (r *Run) reframe() (framing, error) {
 
 // requireLabels refuses a judge or taxonomy under which nothing is labelled.
 func requireLabels(study *data.Study, dir string) error {
+	s := study.Settings
+	if slices.ContainsFunc(study.Labels, func(l data.Label) bool { return l.Judge == s.Judge && l.Taxonomy == s.Taxonomy }) {
+		return nil
+	}
+	return data.BadSetting("%s has no labels by --judge %s under --taxonomy %s; stored labels: %s; trajstat label adds others",
+		dir, s.Judge, s.Taxonomy, storedLabels(study))
+}
+
+// storedLabels lists the judges and taxonomies that a study has labels of.
+func storedLabels(study *data.Study) string {
 	stored := map[[2]string]bool{}
 	for i := range study.Labels {
 		stored[[2]string{study.Labels[i].Judge, study.Labels[i].Taxonomy}] = true
 	}
-	s := study.Settings
-	if stored[[2]string{s.Judge, s.Taxonomy}] {
-		return nil
+	var names []string
+	for pair := range stored {
+		names = append(names, fmt.Sprintf("%s under %s", pair[0], pair[1]))
 	}
-	names := []string{}
-	for _, pair := range slices.SortedFunc(maps.Keys(stored), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
-		names = append(names, fmt.Sprintf("%s (%s)", pair[0], pair[1]))
-	}
-	if len(names) == 0 {
-		names = append(names, "none")
-	}
-	return data.BadSetting("%s has no labels by --judge %s under --taxonomy %s; stored labels: %s; trajstat label adds others",
-		dir, s.Judge, s.Taxonomy, strings.Join(names, ", "))
+	slices.Sort(names)
+	return cmp.Or(strings.Join(names, ", "), "none")
 }
 
 // reverseEffect is the net effect seen from the other arm.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"slices"
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/internal/view"
@@ -35,30 +34,4 @@ func (r *Run) View(ctx context.Context, port uint16, writable bool) error {
 	r.Console.Print("http://%s/", listener.Addr())
 	r.Console.Note("Open this address in a browser on this machine. Ctrl-C stops the viewer.")
 	return server.Serve(ctx, listener)
-}
-
-// replaceLabels stores one judge's labels of one trial in place of those that
-// it had. A trial that was drawn at random stays marked so.
-func (r *Run) replaceLabels(taxonomy *data.Taxonomy, next []data.Label) error {
-	labels, contrasts, err := r.Folder.Labels()
-	if err != nil {
-		return err
-	}
-	replaced := func(l data.Label) bool {
-		return l.TrialID == next[0].TrialID && l.Judge == next[0].Judge && l.Taxonomy == next[0].Taxonomy
-	}
-	if i := slices.IndexFunc(labels, replaced); i >= 0 {
-		for j := range next {
-			next[j].RandomSample = labels[i].RandomSample
-		}
-	}
-	labels = append(slices.DeleteFunc(labels, replaced), next...)
-	data.SortLabels(labels, contrasts)
-	change, err := r.Folder.Change()
-	if err != nil {
-		return err
-	}
-	change.AddTaxonomy(taxonomy)
-	change.SetLabels(labels, contrasts)
-	return change.Commit()
 }

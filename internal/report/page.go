@@ -50,7 +50,7 @@ func (r *Report) sections(summary *Summary) []section {
 		r.retrievalSection(),
 		{ID: TopicAudit, Title: "Audit", Findings: r.results.Findings, Grids: r.topicGrids(TopicAudit),
 			Lead: []string{"What the logs show of skills and context. These are observations, not experiments."}},
-		{ID: topicAgreement, Title: "Agreement", Grids: []Grid{r.correctedGrid()}},
+		r.agreementSection(),
 		{ID: "problems", Title: "Problems", Grids: []Grid{r.problemsGrid()}},
 		{ID: "method", Title: "Method", Facts: r.method(summary)},
 	}

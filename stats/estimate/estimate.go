@@ -86,6 +86,9 @@ func (b *Bootstrap) Mean(values []float64, r Range) Interval {
 	if m.n < fewUnits || !r.bounded() && in.Method == Percentile {
 		in.widen(m, !r.bounded())
 	}
+	if r == Amount && m.n < fewUnits {
+		in.High = max(in.High, logNormalHigh(m))
+	}
 	return in.within(r)
 }
 
@@ -99,6 +102,13 @@ func (in *Interval) widen(m moments, longTail bool) {
 		below, above = max(t, invert(t)), max(t, -invert(-t))
 	}
 	in.Low, in.High, in.Method = min(in.Low, m.mean-below*m.se()), max(in.High, m.mean+above*m.se()), Widened
+}
+
+// logNormalHigh is Cox's upper limit for the mean of a log-normal amount with
+// these moments. A few values seldom include one from the long tail.
+func logNormalHigh(m moments) float64 {
+	spread := math.Log1p(m.sd * m.sd / (m.mean * m.mean))
+	return m.mean * math.Exp(expanded(int(m.n))*math.Sqrt(spread/m.n+spread*spread/(2*(m.n-1))))
 }
 
 // within clips the interval to r and makes it hold its estimate.

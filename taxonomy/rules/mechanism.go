@@ -77,7 +77,9 @@ func (g *guidance) mechanism(treated *data.Trial, mode string, baseline *data.Tr
 	wrote := func(holds func(text string) bool) int {
 		return slices.IndexFunc(baseline.Steps, func(s data.Step) bool { return adherence.Wrote(&s) && holds(s.Text) })
 	}
-	lacks := func(term string) bool { return wrote(func(text string) bool { return strings.Contains(text, term) }) < 0 }
+	lacks := func(term string) bool {
+		return wrote(func(text string) bool { return strings.Contains(text, term) }) < 0
+	}
 	was, is := baseline.Trial.Outcome, treated.Outcome
 	switch {
 	case !g.given:
