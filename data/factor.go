@@ -24,6 +24,8 @@ const (
 const (
 	FactorJob   = "job"
 	FactorInput = "input"
+	// FactorExecution is where the log shows skills to have run: inline, subagent or mixed.
+	FactorExecution = "execution"
 )
 
 // DesignFactors pair and slice trials without being asked for.

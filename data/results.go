@@ -46,15 +46,31 @@ type Check struct {
 	Trials []string `json:"trials,omitempty"`
 }
 
+// A Concern is a family of findings.
+type Concern string
+
+// The concerns.
+const (
+	ConcernMisfire Concern = "misfire"
+	ConcernCost    Concern = "cost" // of context and subagents
+	ConcernLibrary Concern = "library"
+)
+
+// Concerns are in the order in which to act on them.
+var Concerns = []Concern{ConcernMisfire, ConcernCost, ConcernLibrary}
+
 // A Finding is something that an audit saw in the logs.
 type Finding struct {
-	Kind    string `json:"kind"`
-	Skill   string `json:"skill,omitempty"`
-	Message string `json:"message"`
-	Mend    string `json:"mend"`
+	Concern Concern `json:"concern"`
+	Kind    string  `json:"kind"`
+	Skill   string  `json:"skill,omitempty"`
+	Message string  `json:"message"`
+	Mend    string  `json:"mend"`
 	// Trials counts the trials affected, of which Citations shows some.
 	Trials    int        `json:"trials"`
 	Citations []Citation `json:"citations,omitempty"`
+	// Tokens estimates what it cost, where that is the point.
+	Tokens int64 `json:"tokens,omitempty"`
 }
 
 // A Citation is a quote from a named trial.

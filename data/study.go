@@ -34,6 +34,10 @@ type Settings struct {
 	Gold string `yaml:"gold,omitempty"`
 	// Library is a folder of skills to audit beside the logs.
 	Library string `yaml:"library,omitempty"`
+	// Audit asks for an audit even where no trial had to do with skills.
+	Audit bool `yaml:"audit,omitempty"`
+	// Reviewer names the model whose reviews of misfires the audit heeds.
+	Reviewer string `yaml:"reviewer,omitempty"`
 
 	Baseline string `yaml:"baseline,omitempty"`
 	// By lists slices to add to those found. An entry "a,b" crosses two factors.

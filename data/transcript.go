@@ -1,6 +1,9 @@
 package data
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // MainThread is the ID of the top-level agent's thread in every trial.
 const MainThread = "main"
@@ -196,6 +199,29 @@ func (t *Transcript) Docs(kind DocumentKind) []Document {
 		}
 	}
 	return docs
+}
+
+// Forked reports whether a load ran its skill outside the main context.
+func (t *Transcript) Forked(load *SkillEvent) bool {
+	return load.ThreadID != MainThread || slices.ContainsFunc(t.Threads, func(th Thread) bool { return th.Kind == ThreadSkill && th.SpawnStep == load.Step })
+}
+
+// Execution returns the value of [FactorExecution], or "" if no skill was loaded.
+func (t *Transcript) Execution() (mode string) {
+	for i := range t.SkillEvents {
+		e, own := &t.SkillEvents[i], ArmInline
+		if e.Event != SkillLoaded || e.Builtin {
+			continue
+		}
+		if t.Forked(e) {
+			own = ArmSubagent
+		}
+		if mode != "" && mode != own {
+			return "mixed"
+		}
+		mode = own
+	}
+	return mode
 }
 
 // Instruction is the task as stated: the instruction document if there is

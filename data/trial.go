@@ -36,6 +36,11 @@ const (
 	ArmAll = "all"
 )
 
+// HasSkills reports whether an arm's name says that it was given skills.
+func HasSkills(arm string) bool {
+	return arm == ArmSkill || arm == ArmNoHint || arm == ArmInline || arm == ArmSubagent
+}
+
 // Time is milliseconds since the Unix epoch, or zero when unknown.
 type Time int64
 

@@ -75,11 +75,15 @@ type job struct {
 	manifests manifest.Set
 }
 
-func newJob(folder *store.Folder, settings data.Settings, progress Progress) *job {
-	// Another build may read the same files differently.
+// Build tells this program from other builds, which may read the same files differently.
+func Build() string {
 	program, _ := os.Executable()
-	build := source.StampOf(program)
-	recipe := fingerprint(build.Size, build.Modified, settings.Columns, settings.Reward, settings.ArmBy, settings.By)
+	stamp := source.StampOf(program)
+	return fingerprint(stamp.Size, stamp.Modified)
+}
+
+func newJob(folder *store.Folder, settings data.Settings, progress Progress) *job {
+	recipe := fingerprint(Build(), settings.Columns, settings.Reward, settings.ArmBy, settings.By)
 	return &job{folder, settings, cache{folder, recipe}, progress, nil}
 }
 

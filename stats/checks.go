@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/internal/textio"
 	"github.com/trajstat/trajstat/stats/measure"
 )
 
@@ -183,7 +184,7 @@ func (c *checker) lostTrials() []data.Check {
 		check.Mend = "Remove the causes and run those trials again."
 	}
 	effect, overturns := c.reread(data.LevelUnscoredAsFail, "Counting them as failures")
-	check.Message = fmt.Sprintf("No score came from %s (%s), and they stay out of rates.%s", listed(losses, shownArms), causes, effect)
+	check.Message = fmt.Sprintf("No score came from %s (%s), and they stay out of rates.%s", textio.FirstOf(losses, shownArms), causes, effect)
 	check.Serious = check.Serious || overturns
 	return []data.Check{check}
 }
@@ -202,7 +203,7 @@ func (c *checker) neverAnswered() []data.Check {
 		return nil
 	}
 	effect, overturns := c.reread(data.LevelAnsweredOnly, "Without them")
-	check.Message = fmt.Sprintf("The model never answered in %s, which count in the rates all the same.%s", listed(counts, shownArms), effect)
+	check.Message = fmt.Sprintf("The model never answered in %s, which count in the rates all the same.%s", textio.FirstOf(counts, shownArms), effect)
 	check.Serious = check.Serious || overturns
 	return []data.Check{check}
 }

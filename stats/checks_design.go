@@ -34,7 +34,7 @@ func (c *checker) oneArm() []data.Check {
 		}
 		// The first four always make sense as arms; another column does if it has few values.
 		if values := c.trials.Values(name, 0); len(values) > 1 && (i < 4 || len(values) <= shownArms) {
-			flags = append(flags, fmt.Sprintf("--arm-by %s (%s)", name, listed(values, 3)))
+			flags = append(flags, fmt.Sprintf("--arm-by %s (%s)", name, textio.FirstOf(values, 3)))
 		}
 	}
 	if len(flags) > 0 {
@@ -59,7 +59,7 @@ func (c *checker) noPair() []data.Check {
 	var checks []data.Check
 	for _, factor := range slices.Sorted(maps.Keys(apart)) {
 		check := data.Check{ID: "no_pair", Serious: true}
-		if pairs := listed(apart[factor], shownArms); factor == "task" {
+		if pairs := textio.FirstOf(apart[factor], shownArms); factor == "task" {
 			check.Message = fmt.Sprintf("No task has a scored trial in both %s, so they are described apart.", pairs)
 			check.Mend = "Run the arms on the same tasks, under the same task names."
 		} else {
@@ -106,13 +106,13 @@ func (c *checker) armsDiffer() []data.Check {
 			}
 			check.Serious = check.Serious || !slices.ContainsFunc(ours, func(v string) bool { return slices.Contains(theirs, v) })
 			for _, arm := range []int{p.Baseline, p.Arm} {
-				if has := c.arms[arm].name + " has " + listed(c.trials.Values(factor, arm), 3); !slices.Contains(differing, has) {
+				if has := c.arms[arm].name + " has " + textio.FirstOf(c.trials.Values(factor, arm), 3); !slices.Contains(differing, has) {
 					differing = append(differing, has)
 				}
 			}
 		}
 		if name := strings.ReplaceAll(factor, "_", " "); len(differing) > 0 {
-			check.Message = fmt.Sprintf("The arms also differ in %s, which may be what their difference measures: %s.", name, listed(differing, shownArms))
+			check.Message = fmt.Sprintf("The arms also differ in %s, which may be what their difference measures: %s.", name, textio.FirstOf(differing, shownArms))
 			check.Mend = fmt.Sprintf("Run every arm with the same %s, unless that is the difference you mean to test.", name)
 			checks = append(checks, check)
 		}
@@ -133,7 +133,7 @@ func (c *checker) tooFewTasks() []data.Check {
 	}
 	if len(pairs) > 0 {
 		check.Message = fmt.Sprintf("Too few tasks changed to tell arms apart: %s, and fewer than %d can never reach p < 0.05.",
-			listed(pairs, shownArms), estimate.FewestChanged)
+			textio.FirstOf(pairs, shownArms), estimate.FewestChanged)
 		return []data.Check{check}
 	}
 	if most := c.mostTasks(); len(c.headlines) == 0 && most > 0 && most < 5 {
@@ -173,7 +173,7 @@ func (c *checker) unpairedTasks() []data.Check {
 	}
 	return []data.Check{{
 		ID:      "unpaired_tasks",
-		Message: fmt.Sprintf("A difference uses only the tasks scored in both arms, so it need not be the gap between their rates: %s.", listed(pairs, shownArms)),
+		Message: fmt.Sprintf("A difference uses only the tasks scored in both arms, so it need not be the gap between their rates: %s.", textio.FirstOf(pairs, shownArms)),
 		Mend:    "Run each arm on the tasks that it lacks; tables/tasks.csv shows them.",
 	}}
 }

@@ -8,10 +8,7 @@ import (
 	"github.com/trajstat/trajstat/internal/textio"
 )
 
-// hasSkills reports whether an arm's name says that it was given skills.
-func hasSkills(a arm) bool {
-	return slices.Contains([]string{data.ArmSkill, data.ArmNoHint, data.ArmInline, data.ArmSubagent}, a.name)
-}
+func hasSkills(a arm) bool { return data.HasSkills(a.name) }
 
 // unguided indexes the arm that is meant to have no skills, or is negative: the
 // raw arm, or else the baseline of an arm with skills.
@@ -66,7 +63,7 @@ func (c *checker) skillNotDelivered() []data.Check {
 		}
 		var why string
 		if len(failed) > 0 {
-			why = fmt.Sprintf(" Loading failed for %s.", listed(failed.names(), 4))
+			why = fmt.Sprintf(" Loading failed for %s.", textio.FirstOf(failed.names(), 4))
 		}
 		if len(bare) > 0 {
 			checks = append(checks, data.Check{
@@ -153,6 +150,6 @@ func (c *checker) severalModes() []data.Check {
 			check.Trials = examples(check.Trials, found)
 		}
 	}
-	check.Message = fmt.Sprintf("More than one mode was given to %s, though the taxonomy allows one.", listed(counts, shownArms))
+	check.Message = fmt.Sprintf("More than one mode was given to %s, though the taxonomy allows one.", textio.FirstOf(counts, shownArms))
 	return []data.Check{check}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/data/design"
+	"github.com/trajstat/trajstat/internal/textio"
 )
 
 // A crossing is a sorted set of factors to slice by.
@@ -72,7 +73,7 @@ func askedCrossings(study *data.Study, layouts ...*design.Layout) ([]crossing, e
 				continue
 			}
 			if !slices.ContainsFunc(layouts, func(l *design.Layout) bool { return l.Has(name) }) {
-				return nil, data.BadSetting("--by %s: no record has the factor %q; they have %s", by, name, listed(factorNames(study), 20))
+				return nil, data.BadSetting("--by %s: no record has the factor %q; they have %s", by, name, textio.FirstOf(factorNames(study), 20))
 			}
 			factors = append(factors, name)
 		}

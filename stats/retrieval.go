@@ -8,6 +8,7 @@ import (
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/data/design"
+	"github.com/trajstat/trajstat/internal/textio"
 	"github.com/trajstat/trajstat/stats/estimate"
 	"github.com/trajstat/trajstat/stats/measure"
 )
@@ -102,7 +103,7 @@ func findSeries(selections []data.Selection, trials []*data.Trial) ([]series, fu
 	index := map[series]int{}
 	for i, key := range all {
 		index[key] = i
-		all[i].source = listed(slices.Sorted(maps.Keys(sources[key])), 3)
+		all[i].source = textio.FirstOf(slices.Sorted(maps.Keys(sources[key])), 3)
 		if arms[key.measure] == 1 {
 			all[i].arm = ""
 		}

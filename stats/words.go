@@ -10,14 +10,6 @@ import (
 	"github.com/trajstat/trajstat/internal/textio"
 )
 
-// listed names up to n items and counts the rest.
-func listed(items []string, n int) string {
-	if len(items) <= n {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:n], ", "), len(items)-n)
-}
-
 // A tally counts names.
 type tally map[string]int
 
@@ -31,7 +23,7 @@ func (t tally) String() string {
 	for i, name := range names {
 		names[i] = fmt.Sprintf("%s ×%s", textio.Clip(name, 60), textio.Thousands(t[name]))
 	}
-	return listed(names, 4)
+	return textio.FirstOf(names, 4)
 }
 
 // outOf writes "3 of 20 trials".

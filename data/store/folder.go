@@ -145,6 +145,9 @@ func (f *Folder) Close() error {
 // Committed reports whether the study has tables.
 func (f *Folder) Committed() bool { return f.Manifest.FormatVersion != 0 }
 
+// Writable reports whether the folder was opened with [Create].
+func (f *Folder) Writable() bool { return f.lock != nil }
+
 // WorkPath is a path in the study's folder for caches and unfinished work.
 func (f *Folder) WorkPath(names ...string) string {
 	return filepath.Join(f.Dir, workDir, filepath.Join(names...))

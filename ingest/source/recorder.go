@@ -150,7 +150,9 @@ func (r *Recorder) End() {
 	for i := range rows.Calls {
 		rows.Calls[i].TrialID = trial.ID
 	}
-	rows.SkillEvents = r.skills.finish(trial)
+	if rows.SkillEvents = r.skills.finish(trial); len(trial.SkillsLoaded) > 0 {
+		trial.Factors = trial.Factors.With(data.FactorExecution, rows.Execution())
+	}
 	for i := range rows.Documents {
 		rows.Documents[i].TrialID = trial.ID
 	}

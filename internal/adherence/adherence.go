@@ -45,7 +45,8 @@ type Item struct {
 	Status   Status
 	// Step is the call that first ran the item, or the one that failed.
 	Step int32
-	// Error is the line that shows a failure, in the result at ErrorStep.
+	// Error is the line that shows its last failure, in the result at ErrorStep,
+	// even if it worked afterwards.
 	Error     string
 	ErrorStep int32
 }

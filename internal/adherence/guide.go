@@ -44,10 +44,16 @@ type reader struct {
 	lead, parent string
 }
 
-func read(text string) *guide {
+// WithoutLineNumbers undoes the numbering that tools add to a file that they show.
+func WithoutLineNumbers(text string) string {
 	if len(lineNumber.FindAllStringIndex(text[:min(len(text), 400)], 3)) == 3 {
-		text = lineNumber.ReplaceAllString(text, "")
+		return lineNumber.ReplaceAllString(text, "")
 	}
+	return text
+}
+
+func read(text string) *guide {
+	text = WithoutLineNumbers(text)
 	r := reader{guide: guide{terms: map[string]bool{}}}
 	var fence, language string
 	var code []string

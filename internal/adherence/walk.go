@@ -141,7 +141,7 @@ func (w *walk) run(u *Use, i int) {
 		if u.LastSign = call.Step; item.Status != Run {
 			item.Step = call.Step
 		}
-		item.Status, item.Error, item.ErrorStep = Run, "", 0
+		item.Status = Run
 		result := shellcall.Result(w.Steps, i)
 		if line, failed := shellcall.Failure(result); failed && answersFor(commands, at, call, result, line) {
 			item.Status, item.Step, item.Error, item.ErrorStep = Failed, call.Step, line, result.Step

@@ -31,6 +31,17 @@ func eachWord(text string, visit func(word string)) {
 	}
 }
 
+// Stems returns the words of a text that can name a subject, in order, in the
+// form under which they are compared.
+func Stems(text string) (stems []string) {
+	eachWord(text, func(word string) {
+		if s := stem(word); s != "" {
+			stems = append(stems, s)
+		}
+	})
+	return stems
+}
+
 // stem returns the form under which a word is compared, or "" for a word that
 // says nothing about a subject.
 func stem(word string) string {

@@ -34,7 +34,9 @@ func (r *Run) Ingest(ctx context.Context, settings data.Settings, options Ingest
 		return data.BadSetting("%s holds a study of %s; pass --add to extend it, --replace to start it over, or -o with another folder",
 			r.Folder.Dir, strings.Join(held, ", "))
 	}
-	settings.Inputs, settings.Reference = inputs, cmp.Or(settings.Reference, r.Settings.Reference)
+	// These name labels that the study holds, and no flag restates them.
+	settings.Reference, settings.Reviewer = cmp.Or(settings.Reference, r.Settings.Reference), cmp.Or(settings.Reviewer, r.Settings.Reviewer)
+	settings.Inputs = inputs
 	for _, path := range []*string{&settings.Gold, &settings.Library} {
 		if *path != "" {
 			if *path, err = filepath.Abs(*path); err != nil {

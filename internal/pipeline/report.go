@@ -21,24 +21,25 @@ type ReportOptions struct {
 // Report writes the study's tables, figures and pages, and prints its summary.
 // If they are already what it would write, it only prints.
 func (r *Run) Report(ctx context.Context, options ReportOptions) error {
-	basis, err := r.basis(options)
+	summary, err := r.summary(ctx, options)
 	if err != nil {
 		return err
-	}
-	last := r.readLedger()
-	summary := last.Summary
-	if !r.current(last, basis) {
-		written, err := r.WriteReport(ctx, options)
-		if err != nil {
-			return err
-		}
-		summary = written.Summary
 	}
 	if options.JSON {
 		return r.Console.JSON(summary)
 	}
 	r.Console.Print("%s", summary.Text(r.Folder.Dir, r.Console.Width()))
 	return nil
+}
+
+// summary brings the report up to date and returns its summary.
+func (r *Run) summary(ctx context.Context, options ReportOptions) (report.Summary, error) {
+	basis, err := r.basis(options)
+	if last := r.readLedger(); err != nil || r.current(last, basis) {
+		return last.Summary, err
+	}
+	written, err := r.WriteReport(ctx, options)
+	return written.Summary, err
 }
 
 // Written is what a report was made from, and its summary.

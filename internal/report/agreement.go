@@ -38,7 +38,7 @@ func (r *Report) Agreement() *Agreement {
 	}
 	say(overall, percent, "they agree on %s of trials")
 	a.Answer[0].Text = overall.Source + ": " + a.Answer[0].Text
-	say(r.find.of(data.Kappa, "", ""), func(x float64) string { return fmt.Sprintf("%.2f", x) }, "kappa is %s, with undetermined counted wrong")
+	say(r.find.of(data.Kappa, "", ""), twoPlaces, "kappa is %s, with undetermined counted wrong")
 	if named := r.find.of(data.JudgeCoverage, "", ""); named.Value < 1 {
 		say(named, percent, "the judge names a mode for %s")
 		say(r.find.of(data.Agreement, "", data.LevelNamed), percent, "where it names one, they agree on %s")

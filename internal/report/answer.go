@@ -119,6 +119,8 @@ func (r *Report) describe() Conclusion {
 		scored, unscored = scored+arm.Pass+arm.Fail, unscored+arm.Unscored
 	}
 	switch causes := r.lossCauses(false); {
+	case r.logsAlone():
+		return Conclusion{Text: r.audit().Lead, Detail: "nothing in the records says whether they passed, so there is no success rate"}
 	case scored+unscored == 0:
 		return Conclusion{
 			Text:   "no success rate: every trial is a run of the harness's own oracle or do-nothing agent",
@@ -145,6 +147,11 @@ func (r *Report) describe() Conclusion {
 	return Conclusion{Text: "cannot tell: no two arms ran the same task under the same conditions, so they are described apart", Verdict: CannotTell}
 }
 
+// logsAlone reports whether the study is of runs that were never meant to be scored.
+func (r *Report) logsAlone() bool {
+	return r.total(data.LevelRuns) > 0 && !slices.ContainsFunc(r.study.Trials, func(t data.Trial) bool { return t.Outcome != data.Unscored || t.Exception != "" })
+}
+
 // lossCauses names the commonest exceptions among the unscored trials of
 // agents, or else of controls.
 func (r *Report) lossCauses(control bool) string {
@@ -158,15 +165,7 @@ func (r *Report) lossCauses(control bool) string {
 	for i, cause := range causes {
 		causes[i] = fmt.Sprintf("%s ×%d", textio.Clip(cause, 60), counts[cause])
 	}
-	return firstOf(causes, 4)
-}
-
-// firstOf lists up to n items and counts the rest.
-func firstOf(items []string, n int) string {
-	if len(items) <= n {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:n], ", "), len(items)-n)
+	return textio.FirstOf(causes, 4)
 }
 
 func (r *Report) retrievalAnswer() []Conclusion {

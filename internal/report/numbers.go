@@ -123,6 +123,8 @@ func upperFirst(s string) string {
 	return string(unicode.ToUpper(first)) + s[size:]
 }
 
+func twoPlaces(x float64) string { return fmt.Sprintf("%.2f", x) }
+
 func reward(x float64) string { return fmt.Sprintf("%.3f", x) }
 
 // signed makes a writer of numbers mark those above zero with a plus.

@@ -27,6 +27,9 @@ type Summary struct {
 	Modes    []ModeLine     `json:"modes,omitempty"`
 	Checks   []data.Check   `json:"checks"`
 	Findings []data.Finding `json:"findings,omitempty"`
+	// Audit is set if the study had one, and LogsAlone if it is all that there is to say.
+	Audit     *Audit `json:"audit,omitempty"`
+	LogsAlone bool   `json:"logs_alone,omitempty"`
 	// WhatIf is set when the report was drawn with other settings than the study's.
 	WhatIf *WhatIf `json:"what_if,omitempty"`
 
@@ -64,6 +67,7 @@ func (r *Report) Summary() Summary {
 	s := Summary{
 		Synthetic: Synthetic(r.study), Answer: r.answer(), Arms: r.arms(), Slices: r.askedSlices(), Modes: r.modeLines(),
 		Checks: append([]data.Check{}, r.results.Checks...), Findings: r.results.Findings, WhatIf: r.WhatIf,
+		Audit: r.audit(), LogsAlone: r.logsAlone(),
 		Trials: len(r.study.Trials), Selections: len(r.study.Selections), Problems: len(r.study.Problems),
 		Duplicates: r.study.Intake.Duplicates, Superseded: r.study.Intake.Superseded,
 	}
@@ -135,7 +139,7 @@ func (r *Report) modeLines() []ModeLine {
 			names = append(names, fmt.Sprintf("%s ×%s", r.study.Taxonomy.Title(e.Level), textio.Thousands(*e.Count)))
 		}
 		if len(names) > 0 {
-			lines = append(lines, ModeLine{metric, arm, baseline, r.armPrefix(arm) + verb + aside(sliceName(slice)) + ": " + firstOf(names, shownModes)})
+			lines = append(lines, ModeLine{metric, arm, baseline, r.armPrefix(arm) + verb + aside(sliceName(slice)) + ": " + textio.FirstOf(names, shownModes)})
 		}
 	}
 	headlines := r.headlines()
@@ -158,7 +162,7 @@ func (r *Report) modeLines() []ModeLine {
 			}
 		}
 		if counts != nil {
-			lines = append(lines, ModeLine{Metric: data.ModeShare, Text: level + ": " + firstOf(counts, shownModes)})
+			lines = append(lines, ModeLine{Metric: data.ModeShare, Text: level + ": " + textio.FirstOf(counts, shownModes)})
 		}
 	}
 	return lines

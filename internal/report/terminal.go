@@ -18,7 +18,8 @@ const (
 	shownRows        = 12
 	shownColumns     = 8
 	shownChecks      = 4
-	shownFindings    = 3
+	shownFindings    = 2
+	shownSkills      = 6
 	widestCell       = 44
 )
 
@@ -67,7 +68,10 @@ func (s *screen) more(indent string, n int, noun string) {
 }
 
 func (s *screen) grid(g Grid, rows int, noun string) {
-	columns := min(len(g.Columns), shownColumns)
+	s.wideGrid(g, rows, min(len(g.Columns), shownColumns), noun)
+}
+
+func (s *screen) wideGrid(g Grid, rows, columns int, noun string) {
 	table := [][]string{slices.Clone(g.Columns[:columns])}
 	for _, row := range g.Rows[:min(rows, len(g.Rows))] {
 		texts := make([]string, columns)
@@ -109,6 +113,9 @@ func clipMiddle(s string, n int) string {
 // Text lays the summary out for a terminal of some width, or zero for a file.
 // The report was written to dir.
 func (s *Summary) Text(dir string, width int) string {
+	if s.LogsAlone {
+		return s.AuditText(dir, width)
+	}
 	out := screen{width: width}
 	lead, rest := s.lead()
 	for _, c := range lead {
@@ -124,9 +131,7 @@ func (s *Summary) Text(dir string, width int) string {
 	}
 	out.gap()
 	out.line("", s.holdings())
-	if s.Problems > 0 {
-		out.line("", fmt.Sprintf("List the problems with: trajstat export %s problems", dir))
-	}
+	s.printProblems(&out, dir)
 	out.line("", fmt.Sprintf("Report: %s, beside %s, %s/ and %s/.", filepath.Join(dir, htmlFile), markdownFile, tablesDir, figuresDir))
 	return strings.Join(out.lines, "\n")
 }
@@ -194,18 +199,23 @@ func checkWord(c data.Check) string {
 	return "Note"
 }
 
+// printFindings has the misfires; the audit's own screen has the rest.
 func (s *Summary) printFindings(out *screen) {
-	for _, f := range s.Findings[:min(shownFindings, len(s.Findings))] {
-		var where string
-		if len(f.Citations) > 0 {
-			where = "see " + join(" ", f.Citations[0].TrialID, Place(f.Citations[0].Quote))
-		}
-		out.line("", "Audit: "+f.Message+aside(where))
-		if f.Mend != "" {
-			out.line("  ", "Mend: "+f.Mend)
-		}
+	shown := varied(slices.DeleteFunc(slices.Clone(s.Findings), func(f data.Finding) bool { return f.Concern != data.ConcernMisfire }), shownFindings)
+	for _, f := range shown {
+		out.finding("", "Audit: ", f, 0)
 	}
-	out.more("", len(s.Findings)-shownFindings, "finding")
+	if len(shown) > 0 {
+		out.more("", len(s.Findings)-len(shown), "finding")
+	} else if len(s.Findings) > 0 {
+		out.line("", fmt.Sprintf("Audit: no misfire, and %s on context in the report.", textio.Count(len(s.Findings), "finding")))
+	}
+}
+
+func (s *Summary) printProblems(out *screen, dir string) {
+	if s.Problems > 0 {
+		out.line("", fmt.Sprintf("List the %s with: trajstat export %s problems", textio.Count(s.Problems, "problem"), dir))
+	}
 }
 
 // Place says where in its trial a quote is, or "" if that is unknown.

@@ -61,3 +61,25 @@ func Thousands[N ~int | ~int32 | ~int64](n N) string {
 	}
 	return fmt.Sprint(n)
 }
+
+// Rough writes an estimated count to two or three figures, as in 720, 4.1k or 55M.
+func Rough(n int64) string {
+	x, unit := float64(n), ""
+	for _, next := range []string{"k", "M", "B"} {
+		if x >= 999.5 {
+			x, unit = x/1000, next
+		}
+	}
+	if x < 9.95 && unit != "" {
+		return fmt.Sprintf("%.1f%s", x, unit)
+	}
+	return fmt.Sprintf("%.0f%s", x, unit)
+}
+
+// FirstOf lists up to n items and counts the rest.
+func FirstOf(items []string, n int) string {
+	if len(items) <= n {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:n], ", "), len(items)-n)
+}

@@ -100,7 +100,7 @@ func (b *book) label(r *run, labels ...data.Label) {
 	}
 	for i := range labels {
 		l := &labels[i]
-		l.TrialID, l.Judge, l.JudgeKind, l.Taxonomy, l.Basis = r.ID, b.judge, data.KindModel, b.work.Taxonomy.ID(), basis(r.Trial)
+		l.TrialID, l.Judge, l.JudgeKind, l.Taxonomy, l.Basis = r.ID, b.judge, data.KindModel, b.work.Taxonomy.ID(), Basis(r.Trial)
 	}
 	b.labels[r.ID] = labels
 }

@@ -41,10 +41,11 @@ func New(name string, asker data.Asker, options Options) taxonomy.Judge {
 // Stale reports whether a model's label was given to another transcript or
 // outcome than the trial has now.
 func Stale(l *data.Label, t *data.Trial) bool {
-	return l.JudgeKind == data.KindModel && l.Basis != "" && l.Basis != basis(t)
+	return l.JudgeKind == data.KindModel && l.Basis != "" && l.Basis != Basis(t)
 }
 
-func basis(t *data.Trial) string { return t.Digest + ":" + string(t.Outcome) }
+// Basis is what a label records of the trial that the model saw.
+func Basis(t *data.Trial) string { return t.Digest + ":" + string(t.Outcome) }
 
 func (j judge) Name() string { return j.name }
 
