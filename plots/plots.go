@@ -64,6 +64,12 @@ var kinds = []kind{
 	{"retrieval", retrievalByPool},
 	{"retrieval", useAndSuccess},
 	{"retrieval", successByGold},
+	{"audit", skillFunnel},
+	{"audit", contextOverTime},
+	{"audit", contextFill},
+	{"audit", readAndReturned},
+	{"audit", spendByModel},
+	{"audit", peakAndTotal},
 	{"agreement", confusion},
 }
 
@@ -78,6 +84,8 @@ type plan struct {
 	shown rows
 	// counted is what their denominators count, in the singular.
 	counted string
+	// counts says that the values are plain counts, which call for no interval.
+	counts bool
 	// notes open the footer.
 	notes []string
 

@@ -136,6 +136,9 @@ func (p plan) intervalNote() string {
 	case chart.Heat, chart.Stacks:
 		return ""
 	}
+	if p.counts {
+		return ""
+	}
 	if len(bounded) == 0 {
 		return "The estimates have no intervals."
 	}

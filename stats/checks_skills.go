@@ -53,7 +53,7 @@ func (c *checker) skillNotDelivered() []data.Check {
 		}
 		seen := arm
 		seen.trials = arm.where(func(t *data.Trial) bool {
-			return !t.Unanswered && (t.Steps > 0 || t.SkillsOffered != nil || len(t.SkillsLoaded) > 0)
+			return !t.Unanswered && (t.ModelCalls != nil && t.Steps > 0 || t.Steps > 2 || t.SkillsOffered != nil || len(t.SkillsLoaded) > 0)
 		})
 		unused := seen.where(func(t *data.Trial) bool { return len(t.SkillsLoaded) == 0 })
 		bare := slices.DeleteFunc(slices.Clone(unused), func(t *data.Trial) bool { return t.SkillsOffered == nil || *t.SkillsOffered > 0 })

@@ -12,6 +12,9 @@ type trajectory struct {
 		Model   string `json:"model_name"`
 	} `json:"agent"`
 	Steps []step `json:"steps"`
+	// ID is set on a subagent, which is embedded in its parent.
+	ID        string        `json:"trajectory_id,omitempty"`
+	Subagents []*trajectory `json:"subagent_trajectories,omitempty"`
 
 	// context is the size in tokens of the steps so far, and spent the sum over calls.
 	context, cached int
@@ -37,6 +40,7 @@ type arguments struct {
 	Command string `json:"command,omitempty"`
 	Path    string `json:"file_path,omitempty"`
 	Content string `json:"content,omitempty"`
+	Prompt  string `json:"prompt,omitempty"`
 }
 
 type observation struct {
@@ -44,8 +48,13 @@ type observation struct {
 }
 
 type toolResult struct {
-	CallID  string `json:"source_call_id"`
-	Content string `json:"content"`
+	CallID    string      `json:"source_call_id"`
+	Content   string      `json:"content"`
+	Subagents []reference `json:"subagent_trajectory_ref,omitempty"`
+}
+
+type reference struct {
+	ID string `json:"trajectory_id"`
 }
 
 type metrics struct {
@@ -76,11 +85,24 @@ func (t *trajectory) say(message string) { t.reply(step{Message: message}, token
 
 func (t *trajectory) call(message, tool string, args arguments, result string) {
 	id := "call-" + strconv.Itoa(len(t.Steps)+1)
-	t.reply(step{Message: message, Calls: []toolCall{{id, tool, args}}, Observation: &observation{[]toolResult{{id, result}}}},
-		tokens(message+args.Command+args.Path+args.Content))
+	t.reply(step{Message: message, Calls: []toolCall{{id, tool, args}}, Observation: &observation{[]toolResult{{CallID: id, Content: result}}}},
+		tokens(message+args.Command+args.Path+args.Content+args.Prompt))
 	t.context += tokens(result)
 }
 
 func (t *trajectory) shell(message, command, output string) {
 	t.call(message, "Bash", arguments{Command: command}, output)
+}
+
+// adopt makes a subagent's run the result of the last call, and passes on its answer if it gave one.
+func (t *trajectory) adopt(child *trajectory, answered bool) {
+	child.ID, child.Agent.Name, child.Agent.Model = "worker", "worker", model
+	result := &t.Steps[len(t.Steps)-1].Observation.Results[0]
+	result.Subagents, t.Subagents = []reference{{child.ID}}, []*trajectory{child}
+	t.spent = metrics{t.spent.Prompt + child.spent.Prompt, t.spent.Cached + child.spent.Cached, t.spent.Completion + child.spent.Completion}
+	if answered {
+		result.Content = child.Steps[len(child.Steps)-1].Message
+		t.context += tokens(result.Content)
+		t.say(result.Content)
+	}
 }

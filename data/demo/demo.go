@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -27,8 +29,15 @@ type Options struct {
 	Seed            uint64
 }
 
-// Planted is the mode of each trial, by its ID.
-type Planted map[string]string
+// A Plant is what was planted in one trial.
+type Plant struct {
+	Mode string
+	// Misfire is the audit's name for what went wrong with its skill, if anything did.
+	Misfire string
+}
+
+// Planted has the plant of each trial, by its ID.
+type Planted map[string]Plant
 
 // Generated reports whether dir was made by [Generate].
 func Generated(dir string) bool {
@@ -56,9 +65,7 @@ func Generate(ctx context.Context, dir string, o Options) (Planted, error) {
 	}
 	planted, err := Planted{}, writers.Wait()
 	for _, some := range modes {
-		for id, mode := range some {
-			planted[id] = mode
-		}
+		maps.Copy(planted, some)
 	}
 	return planted, err
 }
@@ -90,16 +97,21 @@ func (c *Condition) generate(ctx context.Context, dir string, tasks []task, o Op
 	if err := manifest.Write(dir, c.manifest(tasks)); err != nil {
 		return nil, err
 	}
-	planted := Planted{}
+	planted, offset := Planted{}, random(o.Seed, c.Folder).Float64()
 	for i, t := range tasks {
 		for attempt := range o.Attempts {
-			x := run{Condition: c, task: t, r: random(o.Seed, c.Folder, i, attempt)}
+			// Luck is spread evenly over a job, so that even a small demo shows its effects.
+			_, luck := math.Modf(offset + math.Phi*float64(i*o.Attempts+attempt))
+			x := run{Condition: c, task: t, r: random(o.Seed, c.Folder, i, attempt), luck: luck}
+			if c.Misfires && i%len(themes) < len(misfires) {
+				x.misfire = misfires[i%len(themes)]
+			}
 			id := fmt.Sprintf("%016x", x.r.Uint64())
 			x.act()
 			if err := errors.Join(ctx.Err(), x.save(filepath.Join(dir, t.benchmark), id)); err != nil {
 				return nil, err
 			}
-			planted[id] = x.mode
+			planted[id] = Plant{x.mode, x.misfire}
 		}
 	}
 	return planted, nil
@@ -110,7 +122,7 @@ func (c *Condition) manifest(tasks []task) *manifest.Manifest {
 	for _, f := range c.Factors {
 		m.Factors[f.Name] = f.Value
 	}
-	if c.poolSize == 0 {
+	if c.poolSize == 0 && !c.Misfires {
 		return m
 	}
 	for _, t := range tasks {

@@ -53,7 +53,7 @@ type exception struct {
 func (x *run) result(id, name string) *result {
 	r := &result{ID: id, TaskName: x.task.id, TrialName: name, Source: x.task.benchmark, Synthetic: true}
 	r.AgentInfo.Name, r.AgentInfo.Version, r.AgentInfo.ModelInfo.Name = x.Agent, "1.0", model
-	r.AgentResult.Input, r.AgentResult.Cached, r.AgentResult.Output = x.log.spent.Prompt, x.log.spent.Cached, x.log.spent.Completion
+	r.AgentResult.Input, r.AgentResult.Cached, r.AgentResult.Output = x.top.spent.Prompt, x.top.spent.Cached, x.top.spent.Completion
 	seconds := len(x.log.Steps) * (6 + x.r.IntN(6))
 	if x.exception != "" {
 		seconds, r.Exception = 300, &exception{x.exception, "Agent execution timed out after 300 seconds"}
@@ -77,10 +77,10 @@ func (x *run) report() string {
 // save writes the run as a trial of the job in dir.
 func (x *run) save(job, id string) error {
 	name := x.task.id + "__" + id[:7]
-	x.log.Schema, x.log.Session = "ATIF-v1.6", id
-	x.log.Agent.Name, x.log.Agent.Version, x.log.Agent.Model = x.Agent, "1.0", model
+	x.top.Schema, x.top.Session = "ATIF-v1.7", id
+	x.top.Agent.Name, x.top.Agent.Version, x.top.Agent.Model = x.Agent, "1.0", model
 	resultText, err := jsonio.Marshal(x.result(id, name))
-	logText, logErr := jsonio.Marshal(&x.log)
+	logText, logErr := jsonio.Marshal(x.top)
 	write := func(file string, text []byte) error {
 		path := filepath.Join(job, name, filepath.FromSlash(file))
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
 	"github.com/trajstat/trajstat/data"
@@ -74,6 +75,9 @@ type Condition struct {
 	// Precision is the chance that the skill loaded from a pool is the right one.
 	Precision float64
 
+	// Misfires says that some tasks' skills are planted to go wrong.
+	Misfires bool
+
 	poolSize int
 }
 
@@ -102,10 +106,34 @@ func Conditions() []Condition {
 			})
 		}
 	}
-	return all
+	misfires := Condition{Folder: "misfires", Arm: data.ArmSkill, Agent: Agent, Effect: effects[data.ArmSkill][0], Precision: 1, Misfires: true}
+	return slices.Concat(all, []Condition{misfires}, executions())
 }
 
-func (c *Condition) hasSkills() bool { return c.Arm == data.ArmSkill || c.Arm == data.ArmNoHint }
+// executions set running a skill inline against running it in a subagent.
+// Distractors cost the first more, and the second needs skills that state their
+// input and output.
+func executions() (all []Condition) {
+	for _, arm := range []string{data.ArmInline, data.ArmSubagent} {
+		for _, cell := range []struct {
+			distractors       int
+			library, contract string
+			inline, subagent  float64
+		}{
+			{0, "flat", "stated", 0.30, 0.30}, {10, "flat", "stated", 0.20, 0.28}, {50, "flat", "stated", 0.06, 0.26},
+			{10, "tree", "stated", 0.22, 0.32}, {10, "flat", "unstated", 0.20, 0.10},
+		} {
+			c := Condition{Arm: arm, Agent: Agent, Effect: cell.inline, Precision: 1, poolSize: cell.distractors + 1}
+			if arm == data.ArmSubagent {
+				c.Effect = cell.subagent
+			}
+			c.Folder = fmt.Sprintf("execution/%s/%s-%s-%d", arm, cell.library, cell.contract, cell.distractors)
+			c.Factors = c.Factors.With(data.FactorDistractors, strconv.Itoa(cell.distractors)).With(data.FactorLibrary, cell.library).With(data.FactorContract, cell.contract)
+			all = append(all, c)
+		}
+	}
+	return all
+}
 
 // failure draws the mode of a failed run that had the guidance of an arm.
 func failure(r *rand.Rand, guidance string) string {

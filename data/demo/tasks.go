@@ -66,9 +66,9 @@ func (t theme) skillText() string {
 	return strings.Join([]string{
 		"---", "name: " + t.skill, "description: " + t.description(), "---", "",
 		"Input: /app/" + t.input + ". Output: /app/" + t.output + ".", "",
-		"1. Clean the input first:", "", "```bash", t.prepare(), "```", "",
+		"## Steps", "", "1. Clean the input first:", "", "```bash", t.prepare(), "```", "",
 		"2. Write the solution and run it.", "",
-		"3. Verify the result before you finish:", "", "```bash", t.check(), "```", "",
+		"3. If there is a result, verify it:", "", "```bash", t.check(), "```", "",
 	}, "\n")
 }
 

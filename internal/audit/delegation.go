@@ -41,8 +41,12 @@ var (
 		return fmt.Sprintf("%s %s got no form of report and returned long answers, about %s tokens in all.", textio.Count(len(g), "subagent"), g.inRuns(), textio.Rough(g.tokens())),
 			"End each brief with what to return, and how long it may be."
 	}}
+	forbiddenEdit = &kind{id: "edit_against_brief", topic: data.ConcernCost, key: together, say: func(g group) (string, string) {
+		return fmt.Sprintf("%s %s edited files though the brief said not to.", textio.Count(len(g), "subagent"), g.inRuns()),
+			"Give such subagents no tools that write, and none of the parent's context, whose task they may carry on."
+	}}
 	uncheckedWriter = &kind{id: "unchecked_writer", topic: data.ConcernCost, key: together, say: func(g group) (string, string) {
-		return fmt.Sprintf("%s %s changed files on a brief that names no check.", textio.Count(len(g), "subagent"), g.inRuns()),
+		return fmt.Sprintf("%s %s edited files on a brief that names no check.", textio.Count(len(g), "subagent"), g.inRuns()),
 			"Say in the brief what must pass before the work counts as done."
 	}}
 )
@@ -64,7 +68,10 @@ func (a *Audit) delegation() (found []incident) {
 			add(c.Lookup && cmp.Or(c.Work, scan.Searched) == scan.Searched && c.Kind == data.ThreadSubagent && largeModel.MatchString(c.Model), largeSearch, c.Spent)
 			add(c.Inherited > 0, inherited, c.Inherited)
 			add(briefed && !c.Report && c.Returned >= longAnswer, longReport, c.Returned)
-			add(briefed && !c.Check && c.Work == scan.Wrote, uncheckedWriter, 0)
+			add(briefed && !c.Check && !c.ReadOnly && c.Edit.Step > 0, uncheckedWriter, 0)
+			if c.ReadOnly && c.Edit.Step > 0 {
+				found = append(found, incident{kind: forbiddenEdit, run: r, quote: c.Edit, tokens: c.Spent})
+			}
 		}
 	}
 	return found

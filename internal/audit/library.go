@@ -38,7 +38,7 @@ func byPair(i *incident) string { return i.skill + "\n" + i.other }
 
 var (
 	invalid = libraryKind("invalid_front_matter", byDetail, "SKILLS: DETAIL.",
-		"Correct the front matter: agents leave out a skill whose name and description they cannot read.")
+		"Correct the front matter: some agents leave out a skill that breaks the specification.")
 	neverListed = libraryKind("never_listed", together, "No listing in these logs has SKILLS.",
 		"Install them where the agent looks, or remove them from the library.")
 	neverUsed = libraryKind("never_used", together, "No run loaded SKILLS.",
@@ -86,7 +86,10 @@ func (a *Audit) library() (found []incident) {
 			add(!routes && steps == 0 && !givesWork.MatchString(s.Body), needlessFork, "only states conventions")
 		}
 	}
-	return append(found, a.collisions()...)
+	found = append(found, a.collisions()...)
+	order := []*kind{collision, invalid, needlessFork, tooLong, neverListed, neverUsed, noContract}
+	slices.SortStableFunc(found, func(a, b incident) int { return slices.Index(order, a.kind) - slices.Index(order, b.kind) })
+	return found
 }
 
 // routes reports whether at least half of a skill's lines name other skills.

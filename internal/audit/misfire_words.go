@@ -33,7 +33,7 @@ func explainLoad(cause string) (short, mend string) {
 	for _, c := range loadCauses {
 		if c.cause == cause && cause != "" || c.pattern.MatchString(cause) {
 			if short = c.cause; short == "" {
-				short = textio.Clip(cause, 140)
+				short = textio.Clip(cause, 200)
 			}
 			return short, c.mend
 		}
@@ -67,7 +67,7 @@ func (g group) advice(usual string) string {
 var (
 	loadFailed = &kind{id: "load_failed", topic: data.ConcernMisfire, key: byDetail, say: func(g group) (string, string) {
 		_, mend := explainLoad(g[0].detail)
-		return fmt.Sprintf("%s failed to load %s: %s.%s", g.skills(), g.inRuns(), strings.TrimRight(g[0].detail, "."), g.recovery("It loaded")), mend
+		return fmt.Sprintf("%s failed to load %s: %s.%s", g.skills(), g.inRuns(), strings.TrimRight(g[0].detail, ".…"), g.recovery("It loaded")), mend
 	}}
 	neverOffered = &kind{id: "never_offered", topic: data.ConcernMisfire, key: func(i *incident) string { return fmt.Sprint(i.skill == "") }, say: func(g group) (string, string) {
 		const mend = "Install skills where this agent looks for them, and check their front matter with --library."

@@ -58,10 +58,10 @@ func (r *Report) headlines() []*data.Estimate {
 		factors := e.Slice.Factors()
 		return !pooled[[2]string{e.Arm, e.Baseline}] && len(factors) == 1 && factors[0].Name == data.FactorIteration
 	})...)
-	many := len(diffs) > shownConclusions
+	many, usual := len(diffs) > shownConclusions, []string{data.ArmRaw, data.ArmWorkflow, data.ArmSkill}
 	rank := func(e *data.Estimate) int {
-		n := 0
-		for _, later := range []bool{e.Baseline != r.baseline(), many && verdictOf(e) == CannotTell, e.Arm != data.ArmSkill} {
+		n, other := 0, !slices.Contains(usual, e.Arm) || !slices.Contains(usual, e.Baseline)
+		for _, later := range []bool{other, e.Baseline != r.baseline(), many && other && verdictOf(e) == CannotTell, e.Arm != data.ArmSkill} {
 			if n *= 2; later {
 				n++
 			}

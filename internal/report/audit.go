@@ -98,7 +98,7 @@ func (r *Report) contextFact() string {
 			textio.Rough(carried), textio.Rough(r.total(data.LevelTokens)), textio.Rough(r.total(data.LevelDead)))
 	}
 	if e := r.find.of(data.TokenEstimateError, "", ""); e != nil {
-		fact += fmt.Sprintf(" Estimates from text miss logged usage by %.0f%% a call.", 100*e.Value)
+		fact += fmt.Sprintf(" These are estimates from text, which are off by %.0f%% against the logged growth of contexts.", 100*e.Value)
 	}
 	return fact
 }

@@ -75,8 +75,8 @@ func (r *Report) Summary() Summary {
 	if s.Trials > 0 {
 		s.ArmsFrom = r.study.Intake.ArmsFrom
 		s.Retrieval = slices.DeleteFunc(r.retrievalAnswer(), func(c Conclusion) bool { return !isLeading(c.Estimate) })
-	} else if pools := r.poolGrid(); len(pools.Rows) > 0 {
-		s.Slices = append([]Grid{pools}, s.Slices...)
+	} else if pools := r.poolGrid(); len(pools.Rows) > 0 && len(s.Slices) == 0 {
+		s.Slices = []Grid{pools}
 	}
 	if len(r.find.byMetric[data.ModeShare]) > 0 {
 		s.Judge, s.Labels = r.study.Settings.Judge, r.labelSource()
@@ -155,6 +155,9 @@ func (r *Report) modeLines() []ModeLine {
 		}
 	}
 	for _, level := range []string{data.Undetermined, data.Unlabelled} {
+		if len(lines) == 0 && !slices.ContainsFunc(r.study.Trials, func(t data.Trial) bool { return t.Digest != "" }) {
+			break // there was nothing to judge by
+		}
 		var counts []string
 		for _, e := range r.find.whole(data.ModeShare) {
 			if e.Level == level && e.Count != nil && *e.Count > 0 {

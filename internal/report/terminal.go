@@ -13,12 +13,12 @@ import (
 
 // How much of each list fits on one screen. The pages have the rest.
 const (
-	shownConclusions = 4
+	shownConclusions = 3
 	shownArms        = 8
 	shownRows        = 12
 	shownColumns     = 8
 	shownChecks      = 4
-	shownFindings    = 2
+	shownFindings    = 1
 	shownSkills      = 6
 	widestCell       = 44
 )
@@ -158,7 +158,7 @@ func (s *Summary) printArms(out *screen) {
 }
 
 func (s *Summary) printSlices(out *screen) {
-	for _, c := range s.Retrieval[:min(shownConclusions, len(s.Retrieval))] {
+	for _, c := range s.Retrieval[:min(1, len(s.Retrieval))] {
 		out.conclusion("Retrieval, ", c)
 	}
 	for _, g := range s.Slices {

@@ -33,8 +33,10 @@ type Child struct {
 	// Brief cites what it was asked, if the log has that. Then the rest say what that gives.
 	Brief                data.Quote
 	Scope, Check, Report bool
-	// Lookup says that it was asked only to find something.
-	Lookup bool
+	// Lookup says that it was asked only to find something, and ReadOnly that it was told to change nothing.
+	Lookup, ReadOnly bool
+	// Edit cites its first change to a file that was there before.
+	Edit data.Quote
 }
 
 // A Clash is a file that two subagents wrote while both were running.
@@ -43,13 +45,17 @@ type Clash struct {
 	First, Second int32
 }
 
+// briefBytes is how much of a brief is read.
+const briefBytes = 12 << 10
+
 // How briefs word things.
 var (
-	givesScope  = regexp.MustCompile(`(?i)[\w.~-]/[\w.*-]|\w\.[a-z]{1,4}\b|\b(only|focus|scope|limit(ed)?|do not|don't|diff|branch|director(y|ies)|folder|package|module)\b`)
-	givesCheck  = regexp.MustCompile(`(?i)\b(verif\w+|confirm\w*|validat\w+|make sure|ensure|double.check|check (that|whether|if|it)|run (the |all )?\w* ?(tests?|lint\w*|build)|tests? (must |should )?pass|done when|evidence|cite|line numbers?|file:line|file.line)`)
-	givesReport = regexp.MustCompile(`(?i)\b(return|report\w*|respond|reply|output|summar\w+|provide|give|answer|format|tell me|list|include|show|explain|describe|i need|i want|words|bullets?|table|json|for each|findings|deliver\w*|produce|write.up|flag)\b|\?`)
-	asksToFind  = regexp.MustCompile(`(?i)\b(find|search|locate|list|look (for|up)|explore|where|which|count|grep|map|survey|inventory)\b`)
-	asksToThink = regexp.MustCompile(`(?i)\b(review\w*|audit\w*|analy[sz]\w+|design\w*|plan\w*|evaluat\w+|assess\w*|verif\w+|bugs?|judg\w+|critiqu\w+|diagnos\w+|why|finder|recommend\w*)\b`)
+	givesScope   = regexp.MustCompile(`(?i)[\w.~-]/[\w.*-]|\w\.[a-z]{1,4}\b|\b(only|focus|scope|limit(ed)?|do not|don't|diff|branch|director(y|ies)|folder|package|module)\b`)
+	givesCheck   = regexp.MustCompile(`(?i)\b(verif\w+|confirm\w*|validat\w+|make sure|ensure|double.check|check (that|whether|if|it)|run (the |all )?\w* ?(tests?|lint\w*|build)|tests? (must |should )?pass|done when|evidence|cite|line numbers?|file:line|file.line)`)
+	givesReport  = regexp.MustCompile(`(?i)\b(return|report\w*|respond|reply|output|summar\w+|provide|give|answer|format|tell me|list|include|show|explain|describe|i need|i want|words|bullets?|table|json|for each|findings|deliver\w*|produce|write.up|flag)\b|\?`)
+	asksToFind   = regexp.MustCompile(`(?i)\b(find|search|locate|list|look (for|up)|explore|where|which|count|grep|map|survey|inventory)\b`)
+	asksToThink  = regexp.MustCompile(`(?i)\b(review\w*|audit\w*|analy[sz]\w+|design\w*|plan\w*|evaluat\w+|assess\w*|verif\w+|bugs?|judg\w+|critiqu\w+|diagnos\w+|why|finder|recommend\w*)\b`)
+	forbidsEdits = regexp.MustCompile(`(?i)\b(do not|don't|never) (edit|modify|change|write) (any ?thing|(any |the )?(files?|code))\s*[.,;\n]|\b(do not|don't) make (any )?(code )?(changes|edits)\s*[.,;\n]|\bread.only (review|task|audit|research)`)
 	// looks are the commands, beyond the incidental, that change nothing.
 	looks = regexp.MustCompile(`^(git (-C \S+ )?(diff|log|show|status|grep|blame|ls-files|rev-parse|branch|merge-base)|gh (pr|issue) (view|diff|list)|jq|diff|fd|ag)\b`)
 )
@@ -88,8 +94,9 @@ func (r *reading) brief(c *Child, th *thread) {
 	if s == nil || th.Kind == data.ThreadSkill {
 		return
 	}
-	text := s.Text[:min(len(s.Text), 4*requestBytes)]
+	text := s.Text[:min(len(s.Text), briefBytes)]
 	c.Brief, c.Scope, c.Check, c.Report = quote(s, ""), givesScope.MatchString(text), givesCheck.MatchString(text), givesReport.MatchString(text)
+	c.ReadOnly = forbidsEdits.MatchString(text + "\n")
 	c.Lookup = asksToFind.MatchString(text[:min(len(text), 300)]) && !asksToThink.MatchString(text)
 }
 
@@ -97,9 +104,12 @@ func (r *reading) brief(c *Child, th *thread) {
 func (r *reading) work(c *Child, th *thread, writers map[string][]*data.Step) {
 	read := 0
 	for _, s := range th.steps {
-		wrote := func(file string) {
+		wrote := func(file string, edited bool) {
 			if c.Work = Wrote; file != "" {
 				writers[file] = append(writers[file], s)
+			}
+			if edited && c.Edit.Step == 0 && !strings.HasPrefix(file, "/tmp/") {
+				c.Edit = data.Quote{Step: s.Step, Text: strings.Clone(file)}
 			}
 		}
 		if s.Kind == data.StepToolResult {
@@ -110,11 +120,11 @@ func (r *reading) work(c *Child, th *thread, writers map[string][]*data.Step) {
 		}
 		switch c.Work = cmp.Or(c.Work, Searched); s.Action {
 		case data.ActionWrite, data.ActionEdit:
-			wrote(s.Target)
+			wrote(s.Target, s.Action == data.ActionEdit)
 		case data.ActionShell:
 			for _, command := range shellcall.Commands(s.Text) {
 				if file := command.Written(); file != "" && !strings.HasPrefix(file, "/tmp/") && !strings.Contains(file, shellcall.Unknown) {
-					wrote(file)
+					wrote(file, command.InPlace())
 				} else if c.Work == Searched && !command.Incidental() && !looks.MatchString(strings.Join(command.Args, " ")) {
 					c.Work = Ran
 				}
@@ -130,10 +140,18 @@ func (r *reading) clash(file string, writes []*data.Step) {
 	for i, first := range writes {
 		for _, second := range writes[i+1:] {
 			a, b := r.threads[first.ThreadID], r.threads[second.ThreadID]
-			if a.Parent == b.Parent && a.SpawnStep < b.ReturnStep && b.SpawnStep < a.ReturnStep && min(a.SpawnStep, b.SpawnStep) > 0 {
+			if a != b && a.Parent == b.Parent && a.startsBeforeEndOf(b) && b.startsBeforeEndOf(a) {
 				r.facts.Clashes = append(r.facts.Clashes, Clash{strings.Clone(file), first.Step, second.Step})
 				return
 			}
 		}
 	}
+}
+
+// startsBeforeEndOf goes by the clock where the log has one, and else by the parent's steps.
+func (th *thread) startsBeforeEndOf(other *thread) bool {
+	if start, end := th.steps[0].Time, other.steps[len(other.steps)-1].Time; start != 0 && end != 0 {
+		return start < end
+	}
+	return th.SpawnStep > 0 && th.SpawnStep < other.ReturnStep
 }

@@ -22,8 +22,9 @@ type Fit struct {
 
 // Bounds on what counts as a fit. They favour missing one over inventing one.
 const (
-	// requestBytes is how much of a request is read. What follows is mostly pasted.
-	requestBytes = 3000
+	// How much is read of a benchmark's task, and of a person's request, in
+	// which what follows is mostly pasted.
+	taskBytes, requestBytes = 3000, 500
 	// A sentence of a description fits if this share of its words, and so many, are in the request.
 	fitShare, fitWords = 0.7, 4
 	// A quoted trigger fits if all its words lie within so many more words of the request.
@@ -128,6 +129,10 @@ func (r *reading) fits() {
 	if th == nil || r.Trial.Unanswered || r.Trial.Orphan {
 		return
 	}
+	read := requestBytes
+	if r.Trial.Task != "" {
+		read = taskBytes
+	}
 	for _, s := range th.steps {
 		if len(open) == 0 || s.Kind != data.StepUser || strings.HasPrefix(s.Text, "<") {
 			continue
@@ -140,7 +145,7 @@ func (r *reading) fits() {
 		if s.Step == r.facts.ListingStep {
 			text = r.withoutListing(text)
 		}
-		request := lexical.Stems(text[:min(len(text), requestBytes)])
+		request := lexical.Stems(text[:min(len(text), read)])
 		open = slices.DeleteFunc(open, func(e *data.SkillEvent) bool {
 			because := profiles[e.Skill].match(request)
 			if because == "" || e.Step > end {

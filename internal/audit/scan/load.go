@@ -3,6 +3,7 @@ package scan
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -125,14 +126,16 @@ func (r *reading) weigh(l *Load, th *thread, e *data.SkillEvent, use *adherence.
 	}
 }
 
+// cannotRun tells a command that is wrong or unprepared from one whose exit
+// status is its answer, as that of a test or of a probe for a branch is.
+var cannotRun = regexp.MustCompile(`(?i)command not found|unknown (option|flag|command|task)|unrecogni[sz]ed (option|argument)|invalid (option|choice)|missing script|no rule to make|no module named|\busage:|requires login|not (logged in|authenticated)|permission denied`)
+
 // follow says how far the skill was followed. A turn that did not end cannot show a step as skipped.
 func (r *reading) follow(l *Load, th *thread, e *data.SkillEvent, use *adherence.Use) {
 	start := max(e.Step, e.BodyStep)
 	end := th.turnEnd(start)
 	for _, item := range use.Items {
-		switch {
-		case item.Kind == adherence.Check || item.ErrorStep == 0 || item.ErrorStep > end:
-		case item.Status == adherence.Failed || item.Kind == adherence.Script:
+		if result := r.step(item.ErrorStep); result != nil && result.Step < end && (item.Kind == adherence.Script || cannotRun.MatchString(result.Text[:min(len(result.Text), 600)])) {
 			l.Broken = append(l.Broken, Lapse{strings.Clone(item.Name), data.Quote{Step: item.ErrorStep, Text: textio.Clip(item.Error, quoteLength)}, item.Status == adherence.Run})
 		}
 	}

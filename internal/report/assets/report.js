@@ -48,12 +48,12 @@ const levelTags = {
   category_share: "category", mechanism_share: "mechanism", net_effect_share: "effect", success_rate: "",
 };
 
-for (const shape of all(".paper :is([data-metric], [data-skill])")) {
-  const { metric, arm, level, slice, skill } = shape.dataset;
-  const key = skill ? "skill" : levelTags[metric];
+for (const shape of all(".paper :is([data-metric], [data-skill], [data-trial])")) {
+  const { metric, arm, level, slice, skill, trial } = shape.dataset;
+  const key = skill ? "skill" : trial ? "trial" : levelTags[metric];
   if (key === undefined) continue;
   const pick = new URLSearchParams();
-  if (key && (skill || level)) pick.append(key, skill || level);
+  if (key && (skill || trial || level)) pick.append(key, skill || trial || level);
   if (arm) pick.append("arm", arm);
   for (const factor of slice?.split(";") ?? []) if (factor) pick.append("in", factor.replace(/%(3B|25)/g, decodeURIComponent));
   shape.setAttribute("role", "link");
