@@ -42,15 +42,17 @@ func (c cache) save(b *batch) error {
 	return store.WriteFile(filepath.Join(c.dir(), b.file), s2.Encode(nil, text))
 }
 
-// load returns the cached batches, with the readings whose files changed marked stale.
-func (c cache) load() []*batch {
+// load returns the cached batches. A reading is stale unless it is of one of
+// the claims and its files are as they were.
+func (c cache) load(claims []claim) []*batch {
+	wanted := keysOf(claims)
 	names, _ := fs.Glob(os.DirFS(c.dir()), c.recipe+"-*")
 	batches := make([]*batch, len(names))
 	var loaders errgroup.Group
 	loaders.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
 		loaders.Go(func() error {
-			batches[i] = c.loadBatch(name)
+			batches[i] = c.loadBatch(name, wanted)
 			return nil
 		})
 	}
@@ -58,7 +60,7 @@ func (c cache) load() []*batch {
 	return slices.DeleteFunc(batches, func(b *batch) bool { return b == nil })
 }
 
-func (c cache) loadBatch(name string) *batch {
+func (c cache) loadBatch(name string, wanted map[string]bool) *batch {
 	packed, err := os.ReadFile(filepath.Join(c.dir(), name))
 	if err != nil {
 		return nil
@@ -69,7 +71,7 @@ func (c cache) loadBatch(name string) *batch {
 		return nil
 	}
 	for _, r := range b.Inputs {
-		r.stale = slices.ContainsFunc(r.Watched, func(s source.Stamp) bool { return source.StampOf(s.Path) != s })
+		r.stale = !wanted[r.Key] || slices.ContainsFunc(r.Watched, func(s source.Stamp) bool { return source.StampOf(s.Path) != s })
 	}
 	return b
 }
@@ -92,10 +94,7 @@ func (c cache) keepOnly(batches []*batch) error {
 // match gives each claim to the first batch that holds a fresh reading of it.
 // It returns the batches that still serve and the claims left to read.
 func match(batches []*batch, claims []claim) ([]*batch, []claim) {
-	open := make(map[string]bool, len(claims))
-	for i := range claims {
-		open[claims[i].key()] = true
-	}
+	open := keysOf(claims)
 	batches = slices.DeleteFunc(batches, func(b *batch) bool {
 		serves := false
 		for _, r := range b.Inputs {
@@ -107,4 +106,12 @@ func match(batches []*batch, claims []claim) ([]*batch, []claim) {
 		return !serves
 	})
 	return batches, slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return !open[c.key()] })
+}
+
+func keysOf(claims []claim) map[string]bool {
+	keys := make(map[string]bool, len(claims))
+	for i := range claims {
+		keys[claims[i].key()] = true
+	}
+	return keys
 }

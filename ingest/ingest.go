@@ -98,7 +98,7 @@ func Run(ctx context.Context, folder *store.Folder, settings data.Settings, prog
 	if j.manifests, err = findManifests(claims); err != nil {
 		return tally, err
 	}
-	batches := j.cache.load()
+	batches := j.cache.load(claims)
 	for {
 		var unread []claim
 		batches, unread = match(batches, claims)
@@ -121,6 +121,20 @@ func Run(ctx context.Context, folder *store.Folder, settings data.Settings, prog
 			return tally, j.commit(m, batches, problems)
 		}
 	}
+}
+
+// ReadShard reads a shard's share of the inputs into the folder's cache, from
+// which [Run] takes them. Shards can run at the same time.
+func ReadShard(ctx context.Context, folder *store.Folder, settings data.Settings, shard data.Shard, progress Progress) error {
+	claims, _, err := discover(ctx, settings.Inputs)
+	if err != nil {
+		return err
+	}
+	claims = slices.DeleteFunc(claims, func(c claim) bool { return !shard.Has(c.path) })
+	j := newJob(folder, settings, progress)
+	_, unread := match(j.cache.load(claims), claims)
+	_, err = j.read(ctx, unread)
+	return err
 }
 
 func anyStale(batches []*batch) bool {

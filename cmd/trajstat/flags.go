@@ -141,6 +141,16 @@ func outputFlag(cmd *cobra.Command, dir *string) {
 	cmd.Flags().StringVarP(dir, "out", "o", "trajstat-out", "the study's folder, `DIR`")
 }
 
+// shardFlag adds the flag with which several processes share a stage.
+func shardFlag(cmd *cobra.Command, what string) *data.Shard {
+	var shard data.Shard
+	cmd.Flags().Func("shard", "take share `I/N` of the "+what+", from 1/N; the last to finish joins them", func(text string) (err error) {
+		shard, err = data.ParseShard(text)
+		return err
+	})
+	return &shard
+}
+
 func jsonFlag(cmd *cobra.Command, on *bool) {
 	cmd.Flags().BoolVar(on, "json", false, "print the result as JSON")
 }

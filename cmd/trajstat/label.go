@@ -30,15 +30,15 @@ the same command goes on, and pays for no call twice.`,
 	}
 	var asJSON bool
 	flags := newSettingFlags(cmd).labelling()
-	options := judgeFlags(cmd)
+	options, shard := judgeFlags(cmd), shardFlag(cmd, "tasks")
 	jsonFlag(cmd, &asJSON)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return pipeline.Open(cmd.Context(), args[0], c, func(r *pipeline.Run) (err error) {
-			if r.Settings, err = flags.over(r.Settings); err != nil {
-				return err
-			}
+		if !shard.Whole() {
+			return pipeline.LabelShard(cmd.Context(), args[0], *shard, flags.over, options(), asJSON, c)
+		}
+		return pipeline.Open(cmd.Context(), args[0], c, flags.applied(func(r *pipeline.Run) error {
 			return r.PrintLabelling(cmd.Context(), options(), asJSON)
-		})
+		}))
 	}
 	return cmd
 }

@@ -5,6 +5,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -76,7 +78,7 @@ func Open(dir string) (*Folder, error) {
 		return nil, err
 	}
 	if !f.Committed() {
-		return nil, fmt.Errorf("%s %w", dir, ErrNoStudy)
+		return nil, cmp.Or(f.Complete(StageIngest), fmt.Errorf("%s %w", dir, ErrNoStudy))
 	}
 	return f, nil
 }
@@ -85,18 +87,9 @@ func Open(dir string) (*Folder, error) {
 // a folder that holds anything else. While another process writes the study,
 // it calls waiting and waits.
 func Create(ctx context.Context, dir string, waiting func()) (*Folder, error) {
-	f, err := Prepare(dir)
+	f, err := openLocked(ctx, dir, (*flock.Flock).TryLock, waiting)
 	if err != nil {
 		return nil, err
-	}
-	f.lock = flock.New(f.WorkPath("lock"))
-	locked, err := f.lock.TryLock()
-	if err == nil && !locked {
-		waiting()
-		_, err = f.lock.TryLockContext(ctx, 50*time.Millisecond)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("lock %s: %w", dir, err)
 	}
 	if err = f.recoverCommit(); err == nil {
 		err = f.readManifest()
@@ -107,8 +100,38 @@ func Create(ctx context.Context, dir string, waiting func()) (*Folder, error) {
 	return f, nil
 }
 
-// Prepare is [Create] without the lock, for writing parts but not commits.
-func Prepare(dir string) (*Folder, error) {
+// Share is [Create] for a shard, which writes parts but never commits. Any
+// number of shards can hold a study at once.
+func Share(ctx context.Context, dir string, waiting func()) (*Folder, error) {
+	return openLocked(ctx, dir, (*flock.Flock).TryRLock, waiting)
+}
+
+func openLocked(ctx context.Context, dir string, try func(*flock.Flock) (bool, error), waiting func()) (*Folder, error) {
+	for waiting = sync.OnceFunc(waiting); ; waiting() {
+		// Each try starts afresh, since the holder removes a folder in which it stored nothing.
+		f, err := prepare(dir)
+		if err != nil {
+			return nil, err
+		}
+		f.lock = flock.New(f.WorkPath("lock"), flock.SetPermissions(0o666))
+		if locked, err := try(f.lock); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("lock %s: %w", dir, err)
+		} else if locked {
+			if err := f.readManifest(); err != nil {
+				return nil, errors.Join(err, f.Close())
+			}
+			return f, nil
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
+// prepare makes dir a study's folder, unless it holds something else.
+func prepare(dir string) (*Folder, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -134,7 +157,7 @@ func (f *Folder) Close() error {
 	if f.lock == nil {
 		return nil
 	}
-	if entries, _ := os.ReadDir(f.WorkPath()); len(entries) == 1 && !f.Committed() {
+	if entries, _ := os.ReadDir(f.WorkPath()); len(entries) == 1 && !f.Committed() && f.Writable() {
 		for _, path := range []string{f.lock.Path(), f.WorkPath(), f.Dir} {
 			_ = os.Remove(path) // fails on a folder that is not empty
 		}
@@ -146,7 +169,7 @@ func (f *Folder) Close() error {
 func (f *Folder) Committed() bool { return f.Manifest.FormatVersion != 0 }
 
 // Writable reports whether the folder was opened with [Create].
-func (f *Folder) Writable() bool { return f.lock != nil }
+func (f *Folder) Writable() bool { return f.lock != nil && f.lock.Locked() }
 
 // WorkPath is a path in the study's folder for caches and unfinished work.
 func (f *Folder) WorkPath(names ...string) string {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/data/store"
 	"github.com/trajstat/trajstat/ingest"
 	"github.com/trajstat/trajstat/internal/textio"
 )
@@ -23,15 +24,40 @@ type IngestOptions struct {
 
 // Ingest makes the study hold the inputs that settings name, and saves settings.
 func (r *Run) Ingest(ctx context.Context, settings data.Settings, options IngestOptions) error {
-	inputs, err := absolute(settings.Inputs)
+	settings, err := r.resolve(settings, options)
 	if err != nil {
 		return err
+	}
+	tally, err := r.ingest(ctx, settings)
+	if err != nil {
+		return err
+	}
+	if tally.Read < tally.Inputs {
+		r.Console.Note("Read %s of %s; the rest are unchanged.", textio.Thousands(tally.Read), textio.Count(tally.Inputs, "input"))
+	}
+	return r.Folder.DropRounds(store.StageIngest)
+}
+
+func (r *Run) ingest(ctx context.Context, settings data.Settings) (ingest.Tally, error) {
+	tally, err := ingest.Run(ctx, r.Folder, settings, r.Console.Progress("Reading"))
+	if err != nil {
+		return tally, err
+	}
+	r.Settings = settings
+	return tally, r.Folder.SaveSettings(settings)
+}
+
+// resolve returns settings as the study is to keep them.
+func (r *Run) resolve(settings data.Settings, options IngestOptions) (data.Settings, error) {
+	inputs, err := absolute(settings.Inputs)
+	if err != nil {
+		return settings, err
 	}
 	switch held := r.Settings.Inputs; {
 	case options.Add:
 		inputs = slices.Compact(slices.Sorted(slices.Values(append(inputs, held...))))
 	case !options.Replace && r.Folder.Committed() && len(held) > 0 && !slices.Equal(held, inputs):
-		return data.BadSetting("%s holds a study of %s; pass --add to extend it, --replace to start it over, or -o with another folder",
+		return settings, data.BadSetting("%s holds a study of %s; pass --add to extend it, --replace to start it over, or -o with another folder",
 			r.Folder.Dir, strings.Join(held, ", "))
 	}
 	// These name labels that the study holds, and no flag restates them.
@@ -40,19 +66,11 @@ func (r *Run) Ingest(ctx context.Context, settings data.Settings, options Ingest
 	for _, path := range []*string{&settings.Gold, &settings.Library} {
 		if *path != "" {
 			if *path, err = filepath.Abs(*path); err != nil {
-				return err
+				return settings, err
 			}
 		}
 	}
-	tally, err := ingest.Run(ctx, r.Folder, settings, r.Console.Progress("Reading"))
-	if err != nil {
-		return err
-	}
-	if tally.Read < tally.Inputs {
-		r.Console.Note("Read %s of %s; the rest are unchanged.", textio.Thousands(tally.Read), textio.Count(tally.Inputs, "input"))
-	}
-	r.Settings = settings
-	return r.Folder.SaveSettings(settings)
+	return settings, nil
 }
 
 // absolute returns paths in one spelling and order. It expands the globs that

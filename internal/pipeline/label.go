@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/data/store"
 	"github.com/trajstat/trajstat/internal/llm"
 	"github.com/trajstat/trajstat/taxonomy"
 )
@@ -53,12 +54,18 @@ func (r *Run) Label(ctx context.Context, options JudgeOptions) error {
 // PrintLabelling is [Run.Label] with what was done as the command's result.
 func (r *Run) PrintLabelling(ctx context.Context, options JudgeOptions, asJSON bool) error {
 	done, err := r.label(ctx, options)
-	if done != nil && asJSON {
-		return errors.Join(err, r.Console.JSON(done))
-	} else if done != nil {
-		r.Console.Print("%s", done.text())
+	if done != nil {
+		return errors.Join(err, r.printLabelling(done, asJSON))
 	}
 	return err
+}
+
+func (r *Run) printLabelling(done *labelling, asJSON bool) error {
+	if asJSON {
+		return r.Console.JSON(done)
+	}
+	r.Console.Print("%s", done.text())
+	return nil
 }
 
 // label may return what was done beside an error.
@@ -77,7 +84,7 @@ func (r *Run) label(ctx context.Context, options JudgeOptions) (*labelling, erro
 		if options.Named && len(work.Previous.Labels) == 0 {
 			return nil, requireLabels(study, r.Folder.Dir)
 		}
-		return tally(study, work.Previous, nil), r.adopt(study)
+		return tally(study, work.Previous, nil), errors.Join(r.adopt(study), r.Folder.DropRounds(store.StageLabel))
 	}
 	verdicts, stopped := judge.Judge(ctx, work)
 	if errors.Is(stopped, data.ErrDryRun) {
@@ -96,11 +103,11 @@ func (r *Run) label(ctx context.Context, options JudgeOptions) (*labelling, erro
 		return nil, stopped
 	}
 	if !sameVerdicts(verdicts, work.Previous) {
-		if err := r.StoreVerdicts(study, name, verdicts); err != nil {
+		if err := r.storeVerdicts(study, name, verdicts); err != nil {
 			return nil, errors.Join(stopped, err)
 		}
 	}
-	return done, errors.Join(stopped, r.adopt(study))
+	return done, errors.Join(stopped, r.adopt(study), r.Folder.DropRounds(store.StageLabel))
 }
 
 // adopt makes the study's judge and taxonomy those that reports use.
@@ -141,9 +148,9 @@ func (r *Run) work(study *data.Study, judge string) taxonomy.Work {
 	return work
 }
 
-// StoreVerdicts replaces one judge's labels and contrasts under the study's
+// storeVerdicts replaces one judge's labels and contrasts under the study's
 // taxonomy, in study and on disk.
-func (r *Run) StoreVerdicts(study *data.Study, judge string, verdicts taxonomy.Verdicts) error {
+func (r *Run) storeVerdicts(study *data.Study, judge string, verdicts taxonomy.Verdicts) error {
 	id := study.Taxonomy.ID()
 	study.Labels = slices.DeleteFunc(study.Labels, func(l data.Label) bool { return l.Judge == judge && l.Taxonomy == id })
 	study.Contrasts = slices.DeleteFunc(study.Contrasts, func(c data.Contrast) bool { return c.Judge == judge && c.Taxonomy == id })

@@ -24,7 +24,11 @@ type Run struct {
 // Create runs work on the study in dir, which need not exist yet, while no
 // other process can write it.
 func Create(ctx context.Context, dir string, c *console.Console, work func(*Run) error) error {
-	folder, err := store.Create(ctx, dir, func() { c.Note("Waiting for another trajstat to finish with %s.", dir) })
+	return hold(ctx, store.Create, dir, c, work)
+}
+
+func hold(ctx context.Context, open func(context.Context, string, func()) (*store.Folder, error), dir string, c *console.Console, work func(*Run) error) error {
+	folder, err := open(ctx, dir, func() { c.Note("Waiting for another trajstat to finish with %s.", dir) })
 	if err != nil {
 		return err
 	}
@@ -46,6 +50,9 @@ func Open(ctx context.Context, dir string, c *console.Console, work func(*Run) e
 // Load reads a study as settings describe it: with their taxonomy, and with a
 // judge chosen if they name none.
 func Load(folder *store.Folder, settings data.Settings) (*data.Study, error) {
+	if err := folder.Complete(store.StageIngest); err != nil {
+		return nil, err
+	}
 	study, err := folder.Load()
 	if err != nil {
 		return nil, err

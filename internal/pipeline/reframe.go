@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/data/store"
 	"github.com/trajstat/trajstat/ingest"
 	"github.com/trajstat/trajstat/internal/textio"
 	"github.com/trajstat/trajstat/taxonomy"
@@ -24,7 +25,7 @@ type framing struct {
 // reframe loads the study and applies, in memory, the settings that differ from study.yaml.
 func (r *Run) reframe() (framing, error) {
 	stored, err := r.Folder.Settings()
-	if err != nil {
+	if err = cmp.Or(err, r.Folder.Complete(store.StageLabel)); err != nil {
 		return framing{}, err
 	}
 	asked, err := Load(r.Folder, r.Settings)

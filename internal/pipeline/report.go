@@ -1,10 +1,12 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/data/store"
 	"github.com/trajstat/trajstat/internal/claims"
 	"github.com/trajstat/trajstat/internal/report"
 	"github.com/trajstat/trajstat/stats"
@@ -35,6 +37,7 @@ func (r *Run) Report(ctx context.Context, options ReportOptions) error {
 // summary brings the report up to date and returns its summary.
 func (r *Run) summary(ctx context.Context, options ReportOptions) (report.Summary, error) {
 	basis, err := r.basis(options)
+	err = cmp.Or(err, r.Folder.Complete(store.StageIngest), r.Folder.Complete(store.StageLabel))
 	if last := r.readLedger(); err != nil || r.current(last, basis) {
 		return last.Summary, err
 	}

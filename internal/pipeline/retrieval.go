@@ -151,13 +151,6 @@ func (r *Run) storeSelections(rows []data.Selection, superseded func(data.Select
 	if err != nil {
 		return err
 	}
-	if !r.Folder.Committed() {
-		change.SetTrials(nil)
-		change.SetTranscripts(nil)
-		change.SetGroups(nil)
-		change.SetLabels(nil, nil)
-		change.SetProblems(nil)
-	}
 	held = append(held, rows...)
 	slices.SortStableFunc(held, func(a, b data.Selection) int { return strings.Compare(a.ID, b.ID) })
 	change.SetSelections(held)
@@ -169,6 +162,9 @@ func (r *Run) storeSelections(rows []data.Selection, superseded func(data.Select
 
 // noteSpend says what a model's calls cost, if it made or reused any.
 func noteSpend(c *console.Console, model *llm.Client) {
+	if model == nil {
+		return
+	}
 	if spend := model.Spend(); !spend.DryRun && spend.Calls+spend.Reused > 0 {
 		c.Note("%s: %s", model.Name(), spend)
 	}
