@@ -7,6 +7,9 @@ linters:
     - errorlint
     - misspell
     - unconvert
+  settings:
+    misspell:
+      ignore-rules: [proces] # a stem
   exclusions:
     presets:
       - std-error-handling

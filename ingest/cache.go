@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
 
@@ -34,12 +33,12 @@ func fingerprint(parts ...any) string {
 func (c cache) dir() string { return c.folder.WorkPath("read") }
 
 func (c cache) save(b *batch) error {
-	text, err := jsonio.Marshal(b)
+	packed, err := store.Pack(b)
 	if err != nil {
 		return err
 	}
-	b.file = fmt.Sprintf("%s-%016x", c.recipe, xxh3.Hash(text))
-	return store.WriteFile(filepath.Join(c.dir(), b.file), s2.Encode(nil, text))
+	b.file = fmt.Sprintf("%s-%016x", c.recipe, xxh3.Hash(packed))
+	return store.WriteFile(filepath.Join(c.dir(), b.file), packed)
 }
 
 // load returns the cached batches. A reading is stale unless it is of one of
@@ -61,13 +60,8 @@ func (c cache) load(claims []claim) []*batch {
 }
 
 func (c cache) loadBatch(name string, wanted map[string]bool) *batch {
-	packed, err := os.ReadFile(filepath.Join(c.dir(), name))
-	if err != nil {
-		return nil
-	}
-	text, err := s2.Decode(nil, packed)
 	b := &batch{file: name}
-	if err != nil || jsonio.Unmarshal(text, b) != nil || (b.Part != "" && !c.folder.HasPart(b.Part)) {
+	if store.Unpack(filepath.Join(c.dir(), name), b) != nil || (b.Part != "" && !c.folder.HasPart(b.Part)) {
 		return nil
 	}
 	for _, r := range b.Inputs {

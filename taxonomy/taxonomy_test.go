@@ -85,7 +85,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"name: x":                            "no modes",
 		"modes: [a":                          "not YAML or JSON",
 		"modes: a, b":                        "line 1: want a list",
-		"modes:\n- id: a\n  defintion: x":    `line 3: unknown field "defintion"`,
+		"modes:\n- id: a\n  meaning: x":      `line 3: unknown field "meaning"`,
 		"modes: [a b, A-B]":                  "A-B is listed twice",
 		"modes: [undetermined]":              "leave it out",
 		"modes: [{id: a, outcome: maybe}]":   "pass, fail or any",

@@ -42,7 +42,7 @@ var Tables = append([]string{
 // looking up one trial has to read.
 const smallGroupRows = 16 << 10
 
-var codec = &zstd.Codec{Level: zstd.SpeedFastest, Concurrency: 1}
+var codec = &zstd.Codec{Level: zstd.SpeedFastest}
 
 // longText are the columns whose minimum and maximum would only bloat a file.
 var longText = []string{"text", "body", "description"}

@@ -4,14 +4,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
-
-	"github.com/klauspost/compress/s2"
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/data/store"
 	"github.com/trajstat/trajstat/internal/audit/scan"
-	"github.com/trajstat/trajstat/internal/jsonio"
 )
 
 // A cache keeps facts by [factsKey]. Losing it costs only time.
@@ -31,8 +27,7 @@ func factsKey(t *data.Trial) string {
 }
 
 func (a *Audit) readCache() (c cache) {
-	packed, _ := os.ReadFile(a.Cache)
-	if text, err := s2.Decode(nil, packed); err != nil || jsonio.Unmarshal(text, &c) != nil || c.Edition != a.Edition {
+	if store.Unpack(a.Cache, &c) != nil || c.Edition != a.Edition {
 		return cache{Listings: map[string][]scan.Offer{}}
 	}
 	return c
@@ -66,8 +61,8 @@ func (a *Audit) scan(ctx context.Context) error {
 		next.Listings[r.Listing], next.Facts[factsKey(r.Trial)] = r.offers, r.Facts
 	}
 	if len(unread) > 0 && a.Cache != "" {
-		if text, err := jsonio.Marshal(next); err == nil {
-			_ = store.WriteFile(a.Cache, s2.Encode(nil, text)) // a study that cannot be written to can still be read
+		if packed, err := store.Pack(next); err == nil {
+			_ = store.WriteFile(a.Cache, packed) // a study that cannot be written to can still be read
 		}
 	}
 	return nil

@@ -113,7 +113,7 @@ func (a *Audit) unusedOffers() (found []incident) {
 	for i := range a.runs {
 		r := &a.runs[i]
 		for _, o := range r.offers {
-			if tokens := r.Facts.Tokens(o.Bytes()) * int64(r.ListingCalls); r.use == nil && !o.Builtin && !used[o.Skill] && offered[o.Skill] >= unusedAfter && tokens > 0 {
+			if tokens := r.Tokens(o.Bytes()) * int64(r.ListingCalls); r.use == nil && !o.Builtin && !used[o.Skill] && offered[o.Skill] >= unusedAfter && tokens > 0 {
 				found = append(found, incident{kind: unusedOffer, skill: o.Skill, run: r, quote: data.Quote{Step: r.ListingStep, Text: o.Skill}, tokens: tokens})
 			}
 		}

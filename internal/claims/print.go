@@ -53,9 +53,9 @@ func (o *Outcome) shown() (results []Result, notes []string) {
 
 func (r *Result) subject() string {
 	if r.Name != "" {
-		return r.Name + " (" + r.Row.String() + ")"
+		return r.Name + " (" + r.String() + ")"
 	}
-	return r.Row.String()
+	return r.String()
 }
 
 func (r *Result) finding() string {

@@ -50,7 +50,7 @@ func Plot(dir string, options PlotOptions) ([]Plotted, error) {
 	if options.Published {
 		marks = append(marks, published.Mark)
 	}
-	if slices.ContainsFunc(estimates, func(e data.Estimate) bool { return e.Metric == data.TrialCount && e.Level == "synthetic" }) {
+	if slices.ContainsFunc(estimates, func(e data.Estimate) bool { return e.Metric == data.TrialCount && e.Level == data.LevelSynthetic }) {
 		marks = append(marks, "Synthetic data")
 	}
 	mark := strings.Join(slices.DeleteFunc(marks, func(m string) bool { return m == "" }), ". ")

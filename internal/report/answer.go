@@ -118,14 +118,11 @@ func (r *Report) describe() Conclusion {
 	for _, arm := range r.arms() {
 		scored, unscored = scored+arm.Pass+arm.Fail, unscored+arm.Unscored
 	}
-	switch causes := r.lossCauses(false); {
+	switch causes := r.lossCauses(); {
 	case r.logsAlone():
 		return Conclusion{Text: r.audit().Lead, Detail: "nothing in the records says whether they passed, so there is no success rate"}
 	case scored+unscored == 0:
-		return Conclusion{
-			Text:   "no success rate: every trial is a run of the harness's own oracle or do-nothing agent",
-			Detail: prefixed("unscored after ", r.lossCauses(true)),
-		}
+		return Conclusion{Text: "no success rate: every trial is a run of the harness's own oracle or do-nothing agent"}
 	case scored == 0 && causes == "":
 		return Conclusion{
 			Text:   fmt.Sprintf("%s with no outcome, so there is no success rate", textio.Count(unscored, "run")),
@@ -153,8 +150,9 @@ func (r *Report) logsAlone() bool {
 }
 
 // lossCauses names the commonest exceptions among the unscored trials of
-// agents, or else of controls.
-func (r *Report) lossCauses(control bool) string {
+// agents, or of controls in a study that has nothing else.
+func (r *Report) lossCauses() string {
+	control := !slices.ContainsFunc(r.study.Trials, func(t data.Trial) bool { return !t.Control })
 	counts := map[string]int{}
 	for i := range r.study.Trials {
 		if t := &r.study.Trials[i]; t.Outcome == data.Unscored && t.Control == control && t.Exception != "" {

@@ -40,10 +40,9 @@ func (r *Report) audit() *Audit {
 		return nil
 	}
 	lead := fmt.Sprintf("%s of %s loaded a skill", textio.Thousands(r.total(data.LevelRunsLoading)), textio.Count(runs, "run"))
-	switch offered, unknown := r.total(data.LevelSkillsOffered), r.total(data.LevelRunsUnlisted); {
-	case unknown == runs:
+	if offered, unknown := r.total(data.LevelSkillsOffered), r.total(data.LevelRunsUnlisted); unknown == runs {
 		lead += "; what was offered is unknown"
-	default:
+	} else {
 		lead += fmt.Sprintf("; %s on offer", textio.Count(offered, "installed skill")) + prefixed(", unknown in ", counted(unknown, "run"))
 	}
 	return &Audit{Lead: lead, Skills: r.funnelGrid(), Facts: slices.DeleteFunc([]string{r.contextFact(), r.subagentFact(), r.executionFact()}, func(s string) bool { return s == "" })}
@@ -105,10 +104,10 @@ func (r *Report) contextFact() string {
 
 func (r *Report) subagentFact() string {
 	all, unknown := r.total(data.LevelSubagents), r.total(data.LevelSubagentsUnknown)
-	switch {
-	case all == 0:
+	switch all {
+	case 0:
 		return ""
-	case all == unknown:
+	case unknown:
 		return fmt.Sprintf("What %s spent is unknown: the logs do not give it.", textio.Count(all, "subagent"))
 	}
 	fact := fmt.Sprintf("%s spent %s tokens", textio.Count(all-unknown, "subagent"), textio.Rough(r.total(data.LevelSubagentTokens)))

@@ -87,7 +87,7 @@ func sourcesOf(t *data.Transcript) []*source {
 	}
 	for _, d := range documents {
 		for _, doc := range t.Docs(d.kind) {
-			if !(d.kind == data.DocSkill && bodies[doc.Name]) && !(d.genre == log && t.Trial.Outcome == data.Pass) {
+			if spare := d.kind == data.DocSkill && bodies[doc.Name] || d.genre == log && t.Trial.Outcome == data.Pass; !spare {
 				sources = append(sources, documentSource(doc, d.section, d.genre))
 			}
 		}
