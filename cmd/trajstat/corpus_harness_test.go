@@ -84,7 +84,7 @@ func TestCorpusTerminusLoadsEqualTheHarnesssRecord(t *testing.T) {
 		if err != nil || json.Unmarshal(text, &stated) != nil {
 			t.Fatal(trial.Source, err)
 		}
-		// The harness counts only its own tool, and one agent also printed a SKILL.md.
+		// The harness counts only its own tool, and two agents also printed a SKILL.md.
 		var byTool []string
 		for _, e := range r.transcript(trial.ID).SkillEvents {
 			if e.Event == data.SkillLoaded && e.Route == data.RouteTool {
@@ -96,7 +96,7 @@ func TestCorpusTerminusLoadsEqualTheHarnesssRecord(t *testing.T) {
 		slices.Sort(byTool)
 		wantEqual(t, trial.Source, strings.Join(slices.Compact(byTool), " "), strings.Join(slices.Sorted(slices.Values(stated.Result.Metadata.Loaded)), " "))
 	}
-	wantEqual(t, "loads by reading the file", byFile, 1)
+	wantEqual(t, "loads by reading the file", byFile, 2)
 }
 
 func TestCorpusRulesAgreeWithTheReference(t *testing.T) {
