@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/zeebo/xxh3"
@@ -18,7 +19,7 @@ const stagingDir = "parts"
 
 // groupTextBytes is how much text goes into one row group. Within a row group
 // a repeated text is stored once.
-const groupTextBytes = 24 << 20
+const groupTextBytes = 2 << 20
 
 // An Extent counts the rows that one trial has in each table of its part.
 type Extent struct{ Threads, Steps, Calls, SkillEvents, Documents int }
@@ -29,15 +30,22 @@ type PartWriter struct {
 	// Extents has an entry for each trial written.
 	Extents []Extent
 
-	folder      *Folder
-	dir         string
-	open        Extent
+	folder *Folder
+	dir    string
+	open   Extent
+	*partFiles
+}
+
+type partFiles struct {
 	threads     partFile[data.Thread]
 	steps       partFile[data.Step]
 	calls       partFile[data.Call]
 	skillEvents partFile[data.SkillEvent]
 	documents   partFile[data.Document]
 }
+
+// idleFiles are kept because growing their dictionaries costs as much as filling them.
+var idleFiles = sync.Pool{New: func() any { return new(partFiles) }}
 
 type partFile[T any] struct {
 	file *os.File
@@ -47,11 +55,16 @@ type partFile[T any] struct {
 }
 
 func (p *partFile[T]) create(dir, table string) (err error) {
-	if p.file, err = os.Create(filepath.Join(dir, table)); err == nil {
-		p.hash = xxh3.New()
-		p.rows = newWriter[T](io.MultiWriter(p.file, p.hash))
+	if p.file, err = os.Create(filepath.Join(dir, table)); err != nil {
+		return err
 	}
-	return err
+	if p.rows == nil {
+		p.hash, p.rows = xxh3.New(), newWriter[T](nil)
+	}
+	p.text = 0
+	p.hash.Reset()
+	p.rows.Reset(io.MultiWriter(p.file, p.hash))
+	return nil
 }
 
 func (p *partFile[T]) write(rows []T, count *int, textBytes func(*T) int) error {
@@ -85,6 +98,7 @@ func (p *partFile[T]) close(sum io.Writer) error {
 func (f *Folder) NewPart() *PartWriter { return &PartWriter{folder: f} }
 
 func (w *PartWriter) create() (err error) {
+	w.partFiles = idleFiles.Get().(*partFiles)
 	if w.dir, err = w.folder.stage(); err != nil {
 		return err
 	}
@@ -129,6 +143,7 @@ func (w *PartWriter) Close() (string, error) {
 	if err != nil {
 		return "", errors.Join(err, os.RemoveAll(w.dir))
 	}
+	idleFiles.Put(w.partFiles)
 	return w.folder.name(w.dir, sum)
 }
 

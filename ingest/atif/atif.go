@@ -93,20 +93,18 @@ func readLog(in *source.Input, files []source.File, rec *source.Recorder) error 
 
 // load parses a file and returns a hash of its content, which is needed
 // only where no harness names the trial.
-func (r *reader) load(path string) (*trajectory, uint64, error) {
-	text, err := r.in.ReadFile(path)
+func (r *reader) load(path string) (t *trajectory, sum uint64, err error) {
+	err = r.in.ReadFile(path, func(text []byte) (err error) {
+		if r.read[path] = true; r.in.Format.Name == name {
+			sum = xxh3.Hash(text)
+		}
+		t, err = parse(text)
+		return err
+	})
 	if err != nil {
 		return nil, 0, err
 	}
-	r.read[path] = true
-	t, err := parse(text)
-	if err != nil {
-		return nil, 0, &fs.PathError{Op: "parse", Path: path, Err: err}
-	}
-	if r.in.Format.Name != name {
-		return t, 0, nil
-	}
-	return t, xxh3.Hash(text), nil
+	return t, sum, nil
 }
 
 // follow loads the file that a reference in the file at from names, or returns

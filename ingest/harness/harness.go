@@ -108,12 +108,12 @@ func Present(in *source.Input, path string, err error) bool {
 }
 
 // Text returns the content of an optional file, or "".
-func Text(in *source.Input, path string) string {
-	text, err := in.ReadFile(path)
-	if !Present(in, path, err) {
-		return ""
-	}
-	return string(text)
+func Text(in *source.Input, path string) (content string) {
+	Present(in, path, in.ReadFile(path, func(text []byte) error {
+		content = string(text)
+		return nil
+	}))
+	return content
 }
 
 // List returns the entries of an optional folder.

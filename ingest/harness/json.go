@@ -60,14 +60,7 @@ next:
 
 // ReadJSON reads a file with [Parse].
 func ReadJSON(in *source.Input, path string, v any) error {
-	text, err := in.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	if err := Parse(text, v); err != nil {
-		return &fs.PathError{Op: "parse", Path: path, Err: err}
-	}
-	return nil
+	return in.ReadFile(path, func(text []byte) error { return Parse(text, v) })
 }
 
 // ReadResult reads the claimed folder's result into v, whose field task it must fill.

@@ -1,12 +1,14 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/trajstat/trajstat/internal/jsonio"
 	"github.com/trajstat/trajstat/internal/textio"
@@ -105,24 +107,30 @@ func (in *Input) Open(path string) (io.ReadCloser, error) {
 	return textio.Open(path)
 }
 
-// ReadFile reads a whole file as [textio.ReadFile] does.
-func (in *Input) ReadFile(path string) ([]byte, error) {
-	if _, err := in.Stat(path); err != nil {
-		return nil, err
+var fileBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// ReadFile passes a whole file, as [textio.ReadFile] reads it, to use. The
+// bytes are valid only during the call.
+func (in *Input) ReadFile(path string, use func(text []byte) error) error {
+	info, err := in.Stat(path)
+	if err != nil {
+		return err
 	}
-	return textio.ReadFile(path)
+	buf := fileBuffers.Get().(*bytes.Buffer)
+	defer fileBuffers.Put(buf)
+	text, err := textio.ReadFileInto(buf, path, info.Size())
+	if err == nil {
+		err = use(text)
+	}
+	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named {
+		return &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return err
 }
 
 // ReadJSON parses a file that holds one JSON value.
 func (in *Input) ReadJSON(path string, v any) error {
-	text, err := in.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	if err := jsonio.Unmarshal(text, v); err != nil {
-		return &fs.PathError{Op: "parse", Path: path, Err: err}
-	}
-	return nil
+	return in.ReadFile(path, func(text []byte) error { return jsonio.Unmarshal(text, v) })
 }
 
 // Lines calls visit for each line of a file that is not blank. An error from

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/trajstat/trajstat/data"
@@ -110,26 +111,26 @@ func actionOf(tool string) data.Action {
 	return cmp.Or(toolActions[name], data.ActionOther)
 }
 
-type arguments map[string]jsonio.Raw
+// arguments are those of a tool that any agent may define, so their types are open.
+type arguments map[string]any
 
 func (a arguments) has(keys []string) bool {
-	for _, key := range keys {
-		if a[key] != nil {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(keys, func(key string) bool { return a[key] != nil })
 }
 
 // first returns the first of the arguments that is a string or a list of words.
 func (a arguments) first(keys ...string) string {
 	for _, key := range keys {
-		raw := a[key]
-		if s, _ := jsonio.String(raw); s != "" {
-			return s
-		}
-		var words []string
-		if len(raw) > 0 && raw[0] == '[' && jsonio.Unmarshal(raw, &words) == nil {
+		switch value := a[key].(type) {
+		case string:
+			if value != "" {
+				return value
+			}
+		case []any:
+			words := make([]string, len(value))
+			for i := range value {
+				words[i], _ = value[i].(string)
+			}
 			return commandLine(words)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -77,21 +78,29 @@ func ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ReadFileInto(new(bytes.Buffer), path, info.Size())
+}
+
+// ReadFileInto is [ReadFile] for a file of known size. It replaces the content of buf.
+func ReadFileInto(buf *bytes.Buffer, path string, size int64) ([]byte, error) {
 	r, err := Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = r.Close() }()
-	return ReadAll(r, info.Size())
+	return readInto(buf, r, size)
 }
 
 // ReadAll reads up to [MaxValue] bytes, expecting about size.
-func ReadAll(r io.Reader, size int64) ([]byte, error) {
+func ReadAll(r io.Reader, size int64) ([]byte, error) { return readInto(new(bytes.Buffer), r, size) }
+
+func readInto(buf *bytes.Buffer, r io.Reader, size int64) ([]byte, error) {
 	tooLarge := func() error { return fmt.Errorf("%w of %d MiB for one document", ErrTooLarge, MaxValue>>20) }
 	if size > MaxValue {
 		return nil, tooLarge()
 	}
-	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	buf.Reset()
+	buf.Grow(int(size) + bytes.MinRead)
 	_, err := buf.ReadFrom(io.LimitReader(r, MaxValue+1))
 	if buf.Len() > MaxValue {
 		return nil, tooLarge()
@@ -99,12 +108,16 @@ func ReadAll(r io.Reader, size int64) ([]byte, error) {
 	return buf.Bytes(), err
 }
 
+var lineBuffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
+
 // Lines calls visit with each line that is not blank and its number, from 1.
 // The bytes are valid only during the call.
 func Lines(r io.Reader, visit func(number int, line []byte) error) error {
 	limited := &io.LimitedReader{R: r, N: MaxFile + 1}
 	scanner := bufio.NewScanner(limited)
-	scanner.Buffer(make([]byte, 128<<10), MaxValue)
+	buf := lineBuffers.Get().(*[256 << 10]byte)
+	defer lineBuffers.Put(buf)
+	scanner.Buffer(buf[:], MaxValue)
 	number := 1
 	for ; scanner.Scan(); number++ {
 		if line := bytes.TrimSpace(scanner.Bytes()); len(line) > 0 {

@@ -93,12 +93,9 @@ func (c *chat) readFile(path string) error {
 	if len(bytes.TrimSpace(first)) > 1 {
 		return source.Records(c.in, path, func(rec *record, _ source.Line) { c.record(rec) }, nil)
 	}
-	text, err := c.in.ReadFile(path)
-	if err != nil {
-		return err
-	}
 	var whole record
-	if err = jsonio.Lenient(text, &whole); err == nil {
+	err = c.in.ReadFile(path, func(text []byte) error { return jsonio.Lenient(text, &whole) })
+	if err == nil {
 		c.record(&whole)
 	}
 	return err

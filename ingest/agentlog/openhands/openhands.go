@@ -72,16 +72,13 @@ func read(in *source.Input, files []source.File, rec *source.Recorder) error {
 }
 
 func (c *conversation) readFile(in *source.Input, path string) error {
-	text, err := in.ReadFile(path)
-	if err != nil {
-		return err
-	}
 	events := make([]event, 1)
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) {
-		err = jsonio.Lenient(text, &events)
-	} else {
-		err = jsonio.Lenient(text, &events[0])
-	}
+	err := in.ReadFile(path, func(text []byte) error {
+		if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) {
+			return jsonio.Lenient(text, &events)
+		}
+		return jsonio.Lenient(text, &events[0])
+	})
 	for i := 0; err == nil && i < len(events); i++ {
 		c.event(&events[i])
 	}
