@@ -32,8 +32,18 @@ func fingerprint(parts ...any) string {
 
 func (c cache) dir() string { return c.folder.WorkPath("read") }
 
+// maxCachedRecords bounds the rows of a table that are cached. A longer table
+// is read faster than its copy would be.
+const maxCachedRecords = 20_000
+
 func (c cache) save(b *batch) error {
-	packed, err := store.Pack(b)
+	saved := batch{Part: b.Part, Inputs: slices.Clone(b.Inputs)}
+	for i, r := range b.Inputs {
+		if len(r.Stored) == 0 && len(r.Records) > maxCachedRecords {
+			saved.Inputs[i] = &reading{Key: r.Key, Found: source.Found{Watched: r.Watched}, Hollow: true}
+		}
+	}
+	packed, err := store.Pack(&saved)
 	if err != nil {
 		return err
 	}
@@ -100,6 +110,19 @@ func match(batches []*batch, claims []claim) ([]*batch, []claim) {
 		return !serves
 	})
 	return batches, slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return !open[c.key()] })
+}
+
+// markHollow marks for reading again the inputs whose records were not
+// cached, and reports whether there are any.
+func markHollow(batches []*batch) (found bool) {
+	for _, b := range batches {
+		for _, r := range b.Inputs {
+			if r.Hollow && !r.stale {
+				r.stale, found = true, true
+			}
+		}
+	}
+	return found
 }
 
 func keysOf(claims []claim) map[string]bool {

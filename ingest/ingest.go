@@ -105,6 +105,9 @@ func Run(ctx context.Context, folder *store.Folder, settings data.Settings, prog
 		if len(unread) == 0 && folder.Manifest.Stages[stage] == j.state(batches, problems) && !anyStale(batches) {
 			return tally, nil
 		}
+		if markHollow(batches) {
+			continue
+		}
 		fresh, err := j.read(ctx, unread)
 		if err != nil {
 			return tally, err

@@ -39,6 +39,8 @@ type reading struct {
 	source.Found
 	// Stored has an entry for each record that has a transcript, in order.
 	Stored []stored
+	// Hollow says that the cache kept only what tells whether the input changed.
+	Hollow bool
 
 	stale bool // changed, gone, or held by another batch
 }

@@ -29,7 +29,11 @@ type memberRow struct {
 }
 
 func factorRows(trials []data.Trial) []factorRow {
-	var rows []factorRow
+	n := 0
+	for i := range trials {
+		n += len(trials[i].Factors)
+	}
+	rows := make([]factorRow, 0, n)
 	for i := range trials {
 		for _, f := range trials[i].Factors {
 			rows = append(rows, factorRow{trials[i].ID, f.Name, f.Value})
@@ -53,7 +57,11 @@ func attachFactors(trials []data.Trial, rows []factorRow) {
 }
 
 func memberRows(groups []data.Group) []memberRow {
-	var rows []memberRow
+	n := 0
+	for i := range groups {
+		n += len(groups[i].Members)
+	}
+	rows := make([]memberRow, 0, n)
 	for _, g := range groups {
 		for _, m := range g.Members {
 			rows = append(rows, memberRow{g.ID, m.TrialID, m.Arm, g.Task, g.Cell, g.Attempt, g.Imported})

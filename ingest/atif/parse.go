@@ -23,7 +23,10 @@ func parse(text []byte) (*trajectory, error) {
 		t = fromEpisodes(episodes)
 		return t, firstFault(err, t)
 	}
-	if jsonio.Unmarshal(text, t) == nil && !t.hasUnnamedCall() {
+	if n := bytes.Count(text, []byte(`"step_id"`)); n > 0 {
+		t.Steps = make([]step, 0, min(n, 1<<14))
+	}
+	if jsonio.Unmarshal(text, t) == nil && len(t.Steps) > 0 && !t.hasUnnamedCall() {
 		return t, firstFault(nil, t)
 	}
 	var root map[string]any

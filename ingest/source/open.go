@@ -84,10 +84,16 @@ func (in *Input) allows(path string, isLink bool) bool {
 // real follows the links in a path, or returns "" if that fails.
 func (in *Input) real(path string) string {
 	resolved, ok := in.realDirs[path]
-	if !ok {
-		resolved, _ = filepath.EvalSymlinks(path)
-		in.realDirs[path] = resolved
+	if ok {
+		return resolved
 	}
+	// Most paths are no link, and lie in a folder that is already known.
+	if info, err := os.Lstat(path); err == nil && info.IsDir() && in.realDirs[filepath.Dir(path)] != "" {
+		resolved = filepath.Join(in.realDirs[filepath.Dir(path)], filepath.Base(path))
+	} else {
+		resolved, _ = filepath.EvalSymlinks(path)
+	}
+	in.realDirs[path] = resolved
 	return resolved
 }
 

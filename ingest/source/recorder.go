@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/zeebo/xxh3"
@@ -52,6 +53,10 @@ func (in *Input) endOpen() {
 // cost of a [Recorder]. The caller sets Source and cleans the text.
 func (in *Input) Add(trial data.Trial) {
 	trial.Format = in.Format.Name
+	// Doubling copies a long table's records far less often than append does.
+	if n := len(in.Found.Records); n == cap(in.Found.Records) {
+		in.Found.Records = slices.Grow(in.Found.Records, n)
+	}
 	in.Found.Records = append(in.Found.Records, Record{Trial: trial})
 }
 

@@ -134,6 +134,7 @@ func sameVerdicts(fresh, stored taxonomy.Verdicts) bool {
 // work gathers what a judge is given.
 func (r *Run) work(study *data.Study, judge string) taxonomy.Work {
 	work := taxonomy.Work{Taxonomy: study.Taxonomy, Arms: study.Intake.Arms, Groups: study.Groups, Transcripts: r.Folder}
+	work.Trials = make([]data.Trial, 0, len(study.Trials))
 	imported := importedTrials(study)
 	for i := range study.Trials {
 		if t := &study.Trials[i]; t.Scored() && (!imported[t.ID] || t.Steps > 0) {

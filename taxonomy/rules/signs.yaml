@@ -75,7 +75,7 @@ says_refuses:
   match: \bi( am|'m)? (can't|can’t|cannot|won't|will not|not able to|unable to) (help|assist|comply)|\bi (must|have to|need to) (decline|refuse)
 says_cannot_perceive:
   in: speech
-  phrases: [image, video, audio, picture, screenshot, visual]
+  phrases: [can't, can’t, cannot, unable to, not able to, no way to, ability to, does not support image]
   match: \b(can't|can’t|cannot|unable to|not able to|no way to|ability to) (\w+ )?(see|view|watch|hear|listen to|look at|visually \w+) .{0,30}(image|video|audio|picture|screenshot|frame)|does not support image
 about_media:
   in: instruction
@@ -144,7 +144,7 @@ crashed:
   unless: assertionerror|filenotfounderror|^e?\s*(\+ +where|assert )
 says_untested:
   in: speech
-  phrases: [test, run, verify, execute]
+  phrases: [can't, can’t, cannot, couldn't, could not, unable to, not able to, did not, didn't, haven't, have not, not run]
   match: \b(can't|can’t|cannot|couldn't|could not|unable to|not able to) (\w+ )?(test|run|execute) (it|this|them|that|the (code|tests?|script|program|query)|locally)\b|\b(did not|didn't|haven't|have not) (run|test|execute)\b|\btests? (was |were )?not run\b
 says_unfinished:
   in: closing
