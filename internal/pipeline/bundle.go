@@ -115,7 +115,7 @@ func Look(path string, c *console.Console, work func(*Run) error) error {
 	if err != nil {
 		return err
 	}
-	return work(&Run{folder, settings, c})
+	return work(&Run{Folder: folder, Settings: settings, Console: c})
 }
 
 // IsBundle reports whether path, given for a study, is a file and not a folder.

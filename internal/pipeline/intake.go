@@ -35,7 +35,8 @@ func (r *Run) PrintIntake(asJSON bool) error {
 	if asJSON {
 		return c.JSON(s)
 	}
-	c.Print("%s in %s: %d pass, %d fail, %d unscored.", textio.Count(s.Trials, "trial"), r.Folder.Dir, s.Pass, s.Fail, s.Unscored)
+	c.Print("%s in %s: %s pass, %s fail, %s unscored.", textio.Count(s.Trials, "trial"), r.Folder.Dir,
+		textio.Thousands(s.Pass), textio.Thousands(s.Fail), textio.Thousands(s.Unscored))
 	if s.Trials > 0 {
 		c.Print("Arms (%s): %s.", s.ArmsFrom, textio.OneLine(strings.Join(s.Arms, ", ")))
 	}

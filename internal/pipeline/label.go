@@ -112,7 +112,7 @@ func (r *Run) label(ctx context.Context, options JudgeOptions) (*labelling, erro
 
 // adopt makes the study's judge and taxonomy those that reports use.
 func (r *Run) adopt(study *data.Study) error {
-	r.Settings = study.Settings
+	r.Settings, r.labelled = study.Settings, study
 	return r.Folder.SaveSettings(r.Settings)
 }
 
@@ -161,6 +161,7 @@ func (r *Run) storeVerdicts(study *data.Study, judge string, verdicts taxonomy.V
 
 // commitLabels sorts and stores the labels and contrasts of all judges.
 func (r *Run) commitLabels(taxonomy *data.Taxonomy, labels []data.Label, contrasts []data.Contrast) error {
+	r.labelled = nil
 	data.SortLabels(labels, contrasts)
 	change, err := r.Folder.Change()
 	if err != nil {

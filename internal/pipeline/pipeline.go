@@ -19,6 +19,9 @@ type Run struct {
 	// Settings start as those of study.yaml. A stage that changes the study saves them.
 	Settings data.Settings
 	Console  *console.Console
+
+	// labelled is the study as its judge has just left it, which spares a report the reading.
+	labelled *data.Study
 }
 
 // Create runs work on the study in dir, which need not exist yet, while no
@@ -34,7 +37,7 @@ func hold(ctx context.Context, open func(context.Context, string, func()) (*stor
 	}
 	settings, err := folder.Settings()
 	if err == nil {
-		err = work(&Run{folder, settings, c})
+		err = work(&Run{Folder: folder, Settings: settings, Console: c})
 	}
 	return errors.Join(err, folder.Close())
 }

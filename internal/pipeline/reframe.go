@@ -28,9 +28,11 @@ func (r *Run) reframe() (framing, error) {
 	if err = cmp.Or(err, r.Folder.Complete(store.StageLabel)); err != nil {
 		return framing{}, err
 	}
-	asked, err := Load(r.Folder, r.Settings)
-	if err != nil {
-		return framing{}, err
+	asked := r.labelled
+	if r.labelled = nil; asked == nil {
+		if asked, err = Load(r.Folder, r.Settings); err != nil {
+			return framing{}, err
+		}
 	}
 	asked = withoutStale(asked)
 	own := *asked
