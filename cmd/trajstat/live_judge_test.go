@@ -1,24 +1,18 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/trajstat/trajstat/data"
-	"github.com/trajstat/trajstat/internal/llm/llmtest"
 	"github.com/trajstat/trajstat/taxonomy"
 )
 
 // TestLiveLabelAndInduce goes through a real server, which test/live/run starts.
 // Its model is far too small to judge well, so only the protocol is checked.
 func TestLiveLabelAndInduce(t *testing.T) {
-	url := os.Getenv("TRAJSTAT_LIVE_CHAT_URL")
-	if url == "" {
-		t.Skip("TRAJSTAT_LIVE_CHAT_URL is not set; see make test-live")
-	}
-	llmtest.ClearEnv(t)
+	url := liveURL(t, "TRAJSTAT_LIVE_CHAT_URL")
 	root := t.TempDir()
 	jobs, dir, induced := filepath.Join(root, "jobs"), filepath.Join(root, "study"), filepath.Join(root, "induced.yaml")
 	writeHarborTrial(t, filepath.Join(jobs, "raw", "a"), "sum", 0, "Add up the prices in the file.", "I multiplied the prices by mistake.")

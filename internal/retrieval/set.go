@@ -170,9 +170,5 @@ func (s *Set) names(places []int) []string {
 
 // some lists the first few of many names.
 func some(names []string) string {
-	const few = 4
-	if len(names) <= few {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+	return textio.FirstOf(names, 4)
 }
