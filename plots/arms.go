@@ -69,8 +69,12 @@ func differencesByFactor(s *study) []plan {
 			parts = append(parts, chart.Key{ID: sliceOf(g[0]), Name: f.Value, Group: sentence(f.Name)})
 		}
 		points := mapping{row: sliceOf, series: contrastOf, text: difference, unit: chart.Change}.points(rs)
+		var notes []string
+		if !chart.Crowded(len(s.contrasts(rs))) {
+			notes = starNote(rs)
+		}
 		return plan{
-			name: "success_differences_by_factor", title: "Differences in success within each part of the study", shown: rs, notes: starNote(rs),
+			name: "success_differences_by_factor", title: "Differences in success within each part of the study", shown: rs, notes: notes,
 			caption: "Success minus the baseline's, within each value of each factor. Right of zero, the arm does better.",
 			chart:   chart.Forest{Data: chart.Data{Rows: parts, Series: s.contrasts(rs), Points: points}, Axis: chart.ChangeAxis("Difference")},
 		}

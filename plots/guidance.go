@@ -20,7 +20,7 @@ func transfer(s *study) []plan {
 		if len(crossed) == 0 || oneSetting && len(plans) > 0 {
 			continue
 		}
-		plans = append(plans, sliced.each(func(rs rows) plan {
+		plans = append(plans, sliced.ofArm(append(crossed.values(armOf), s.baseline)...).each(func(rs rows) plan {
 			p := plan{
 				name: "transfer", title: "Transfer between agents", counted: "trial",
 				caption: "Success of a target agent with guidance made from a source agent's runs. The dashed line is the target with no guidance.",

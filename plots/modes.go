@@ -58,7 +58,7 @@ func ungrouped(keys []chart.Key) []chart.Key {
 }
 
 func modesBySetting(s *study) []plan {
-	all := s.of(data.ModeShare).by(data.FactorSetting)
+	all := s.withoutBorrowed(s.of(data.ModeShare).by(data.FactorSetting))
 	return occurring(all).each(func(rs rows) plan {
 		setting := factorOf(data.FactorSetting)
 		// Each arm shows its own modes, which keeps the figure short enough for a page.
@@ -143,9 +143,12 @@ func fixedAndIntroduced(s *study) []plan {
 		}
 		points := mapping{row: levelOf, series: contrastOf, panel: metricOf, text: count, unit: chart.Percent, level: "mode"}.points(rs)
 		panels := []chart.Key{{ID: string(data.ModeFixed), Name: "Fixed"}, {ID: string(data.ModeIntroduced), Name: "Introduced"}}
+		notes := omissions("Modes", all, rs)
+		if !chart.Crowded(len(s.contrasts(rs))) {
+			notes = append(notes, "Whole numbers count pairs.")
+		}
 		return plan{
-			name: "modes_fixed_and_introduced", title: "Modes fixed and introduced", shown: rs, counted: "pair",
-			notes:   append(omissions("Modes", all, rs), "Whole numbers count pairs."),
+			name: "modes_fixed_and_introduced", title: "Modes fixed and introduced", shown: rs, counted: "pair", notes: notes,
 			caption: "How often a mode of the baseline's trial was gone from the arm's (fixed), and how often the arm's trial had a mode that the baseline's did not (introduced).",
 			chart:   chart.Bars{Data: chart.Data{Rows: ungrouped(s.modes(rs)), Series: s.contrasts(rs), Panels: panels, Points: points}, Axis: chart.ShareAxis("Share of pairs")},
 		}

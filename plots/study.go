@@ -79,11 +79,13 @@ func (s *study) ranThere(r row) bool {
 	return !slices.ContainsFunc(r.factors, func(f data.Factor) bool { return s.borrowed[armFactor{r.Arm, f.Name}] })
 }
 
-// rates returns success rates, without those that would show an arm where it
-// never ran. The baseline stays, as the reference.
-func (s *study) rates() rows {
-	return s.of(data.SuccessRate).where(func(r row) bool { return r.Arm == s.baseline || s.ranThere(r) })
+// withoutBorrowed drops the rows that would show an arm where it never ran.
+// The baseline stays, as the reference.
+func (s *study) withoutBorrowed(rs rows) rows {
+	return rs.where(func(r row) bool { return r.Arm == s.baseline || s.ranThere(r) })
 }
+
+func (s *study) rates() rows { return s.withoutBorrowed(s.of(data.SuccessRate)) }
 
 // usualLooks keep the paper's arms alike from one study to the next.
 var usualLooks = map[string]int{

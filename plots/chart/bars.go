@@ -38,8 +38,10 @@ type intervals struct {
 	bars bool
 }
 
-// crowded reports whether rows have too many series for each to have its text.
-func (c intervals) crowded() bool { return len(c.series) > 4 }
+// Crowded reports whether a row of bars or intervals has too many series for each to have its text.
+func Crowded(series int) bool { return series > 4 }
+
+func (c intervals) crowded() bool { return Crowded(len(c.series)) }
 
 // pitch is the height of one series in a row.
 func (c intervals) pitch() float64 {
