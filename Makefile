@@ -2,7 +2,7 @@ export CGO_ENABLED = 0
 
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build demo test test-corpus test-race test-live test-browser lint bench clean
+.PHONY: build demo test test-corpus test-race test-live test-browser test-interop test-faults fuzz cross lint bench clean
 
 build:
 	go build -o bin/trajstat ./cmd/trajstat
@@ -25,6 +25,19 @@ test-live:
 
 test-browser:
 	cd test/browser && go test -count=1 ./...
+
+test-interop: build
+	test/python test/interop/interop.py
+
+test-faults:
+	go test -count=1 -timeout 1h -run Killed ./cmd/trajstat -kills 200
+
+fuzz:
+	test/fuzz/run
+
+cross:
+	GOOS=darwin GOARCH=arm64 go build -o bin/darwin/ ./cmd/trajstat
+	GOOS=windows GOARCH=amd64 go build -o bin/windows/ ./cmd/trajstat
 
 lint:
 	$(GOLANGCI_LINT) run ./...

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,6 +46,21 @@ func TestAuditSaysWhatWasSkipped(t *testing.T) {
 	wantMatch(t, reportIn(t, r.dir)["tables/skills.csv"], `(?m)^skill,version,builtin,offered,loaded,.*\ndeploy,v\w+,no,1,1,.*\nidle,,no,1,0,`)
 	wantMatch(t, trajstat(t, "audit", log, "-o", r.dir, "--skill", "deploy"), "You must run")
 	wantFailure(t, exitUsage, "they have deploy, idle", "audit", log, "-o", r.dir, "--skill", "other")
+}
+
+func TestASkillIsPassedOverOnlyWhenItsWorkIsAskedFor(t *testing.T) {
+	for request, want := range map[string]string{
+		"Please water the plants.":                      "not_followed passed_over",
+		"Put it live, and do not water the plants.":     "not_followed",
+		"Put it live. We can water the plants later on": "not_followed",
+	} {
+		log, err := os.ReadFile(skippingRun(t))
+		if err != nil {
+			t.Fatal(err)
+		}
+		text := strings.NewReplacer("Put it live.", request, "Water the plants.", `Use for \"water the plants\".`).Replace(string(log))
+		wantEqual(t, request, resultOf(t, "audit", writeFile(t, filepath.Join(t.TempDir(), "s.jsonl"), text)).findingKinds(), want)
+	}
 }
 
 func TestAModelCanClearOrRefineAFinding(t *testing.T) {

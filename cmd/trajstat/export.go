@@ -25,7 +25,7 @@ A bundle is a small, checksummed archive of the study without its transcripts,
 on which report and check work the same.`,
 		Example: `  trajstat export study trials > trials.csv
   trajstat export study labels --format jsonl
-  trajstat export study steps --format arrow > steps.arrow
+  trajstat export study steps --format arrow > steps.arrows
   trajstat export study --bundle study.zip`,
 		Args: cobra.RangeArgs(1, 2),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {

@@ -42,9 +42,9 @@ Claim nothing that the task and attempts do not support. Do not give the task's 
 
 name: two to five lower-case words joined by hyphens.
 description: one or two sentences on what the skill does and when to load it.
-steps: what to do, in order.
-pitfalls: what can go wrong, each with how to notice it and what to do then.
-checks: how to confirm the result before finishing.` + caution
+steps: what to do, in order; at most twelve.
+pitfalls: up to five things that can go wrong, each with how to notice it and what to do then.
+checks: up to five ways to confirm the result before finishing.` + caution
 
 const shortPlanSystem = `You write a short plan for an agent that is about to start a task, from the task's text alone.
 

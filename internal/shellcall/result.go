@@ -54,6 +54,16 @@ func Failure(result *data.Step) (line string, failed bool) {
 	if line = crash.FindString(tail); line != "" {
 		return strings.ToValidUTF8(strings.TrimSpace(line), ""), true
 	}
-	line, _, _ = strings.Cut(strings.TrimSpace(head), "\n")
-	return strings.ToValidUTF8(line, ""), status != nil || result.Failed
+	return lastWords(tail), status != nil || result.Failed
+}
+
+// lastWords returns the last line that a program wrote, as against the harness around it.
+func lastWords(text string) (last string) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if last == "" || strings.Contains(line, " ") && !exitStatus.MatchString(line) {
+			last = line
+		}
+	}
+	return strings.ToValidUTF8(last, "")
 }

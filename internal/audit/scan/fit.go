@@ -38,6 +38,8 @@ var (
 	sentenceEnd   = regexp.MustCompile(`[.;!?]\s+|\n`)
 	// exclusion marks a sentence on when not to use the skill.
 	exclusion = regexp.MustCompile(`(?i)\b(not|never|don't|skip|except|instead)\b`)
+	// putOff is a clause of a request that forbids something, or leaves it for another time.
+	putOff = regexp.MustCompile(`(?i)[^.,;!?\n]*\b(don't|do not|never|no need|later|maybe|perhaps|(when|once) (we|i))\b[^.,;!?\n]*`)
 	// boilerplate are the stems that descriptions of anything have.
 	boilerplate = lexical.Stems("use skill user ask want need say trigger whenever mention request task help also include provide")
 )
@@ -145,9 +147,13 @@ func (r *reading) fits() {
 		if s.Step == r.facts.ListingStep {
 			text = r.withoutListing(text)
 		}
-		request := lexical.Stems(text[:min(len(text), read)])
+		text = text[:min(len(text), read)]
+		request := lexical.Stems(text)
 		open = slices.DeleteFunc(open, func(e *data.SkillEvent) bool {
 			because := profiles[e.Skill].match(request)
+			if because != "" {
+				because = profiles[e.Skill].match(lexical.Stems(putOff.ReplaceAllString(text, "")))
+			}
 			if because == "" || e.Step > end {
 				return false
 			}
