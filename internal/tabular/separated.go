@@ -1,7 +1,6 @@
 package tabular
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
@@ -9,8 +8,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/trajstat/trajstat/internal/textio"
 )
 
 // headerWithin is how many rows from the top the header may stand.
@@ -27,11 +24,23 @@ type dialect struct {
 	decimal byte
 }
 
-func (d dialect) reader(text io.Reader) *csv.Reader {
-	r := csv.NewReader(newTidyLines(text))
+// A rowReader reads rows within the limits.
+type rowReader struct {
+	*csv.Reader
+	lines *tidyLines
+}
+
+func (d dialect) reader(text io.Reader) rowReader {
+	lines := newTidyLines(text, byte(d.separator))
+	r := csv.NewReader(lines)
 	r.Comma, r.LazyQuotes, r.FieldsPerRecord, r.ReuseRecord = d.separator, d.bareQuotes, -1, true
 	r.TrimLeadingSpace = d.separator != '\t'
-	return r
+	return rowReader{r, lines}
+}
+
+func (r rowReader) Read() ([]string, error) {
+	r.lines.bytes, r.lines.separators = 0, 0
+	return r.Reader.Read()
 }
 
 // sniff finds the separator and line that give the most known column names.
@@ -165,36 +174,4 @@ func isTotal(cells []string) bool {
 	return !slices.ContainsFunc(cells[first+1:], func(cell string) bool {
 		return strings.Trim(cell, "0123456789.,+-eE% \u00a0") != ""
 	})
-}
-
-// tidyLines ends every line with a newline and no spaces, and bounds its length.
-type tidyLines struct {
-	lines *bufio.Scanner
-	buf   bytes.Buffer
-}
-
-func newTidyLines(text io.Reader) *tidyLines {
-	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, textio.MaxValue)
-	lines.Split(func(text []byte, atEOF bool) (int, []byte, error) {
-		// A carriage return with something other than a newline after it ends a line too.
-		if end := bytes.IndexAny(text, "\r\n"); end >= 0 && end+1 < len(text) && text[end] == '\r' && text[end+1] != '\n' {
-			return end + 1, text[:end], nil
-		}
-		return bufio.ScanLines(text, atEOF)
-	})
-	return &tidyLines{lines: lines}
-}
-
-func (t *tidyLines) Read(p []byte) (int, error) {
-	for t.buf.Len() < len(p) && t.lines.Scan() {
-		t.buf.Write(bytes.TrimRight(t.lines.Bytes(), " "))
-		t.buf.WriteByte('\n')
-	}
-	if err := t.lines.Err(); t.buf.Len() == 0 && errors.Is(err, bufio.ErrTooLong) {
-		return 0, fmt.Errorf("a line is %w of %d MiB", textio.ErrTooLarge, textio.MaxValue>>20)
-	} else if t.buf.Len() == 0 && err != nil {
-		return 0, err
-	}
-	return t.buf.Read(p)
 }

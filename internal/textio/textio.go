@@ -11,27 +11,22 @@ import (
 	"os"
 	"sync"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 // Limits on what is read, in bytes after decompression.
 const (
-	// MaxValue bounds a line, or a file that must be parsed whole.
+	// MaxLine bounds a line, or a row of a table.
+	MaxLine = 128 << 20
+	// MaxValue bounds a file that must be parsed whole.
 	MaxValue = 256 << 20
-	// MaxFile bounds a file that is read line by line.
-	MaxFile = 16 << 30
+	// MaxFile bounds any file, and MaxInflated one that is compressed.
+	MaxFile, MaxInflated = 16 << 30, 4 << 30
 )
 
-// ErrTooLarge is returned for input past [MaxValue] or [MaxFile].
+// ErrTooLarge is returned for input past one of the limits.
 var ErrTooLarge = errors.New("past the size limit")
-
-var (
-	gzipMagic = []byte{0x1f, 0x8b}
-	zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
-)
 
 type file struct {
 	io.Reader
@@ -46,22 +41,23 @@ func Open(path string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened := file{close: f.Close}
-	r := bufio.NewReaderSize(f, 16)
-	switch magic, _ := r.Peek(len(zstdMagic)); {
-	case bytes.HasPrefix(magic, gzipMagic):
-		z, err := gzip.NewReader(r)
+	info, err := f.Stat()
+	if err == nil && info.Size() > MaxFile {
+		err = fmt.Errorf("%w of %d GiB for one file", ErrTooLarge, MaxFile>>30)
+	}
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	opened, r := file{close: f.Close}, bufio.NewReaderSize(f, 16)
+	if magic, _ := r.Peek(len(zstdMagic)); compressed(magic) {
+		if isBomb(f, info.Size(), magic) {
+			return nil, errors.Join(errInflated, f.Close())
+		}
+		z, err := inflate(f, magic)
 		if err != nil {
 			return nil, errors.Join(err, f.Close())
 		}
-		r = bufio.NewReader(z)
-	case bytes.Equal(magic, zstdMagic):
-		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxValue))
-		if err != nil {
-			return nil, errors.Join(err, f.Close())
-		}
-		opened.close = func() error { z.Close(); return f.Close() }
-		r = bufio.NewReader(z)
+		opened.close, r = func() error { return errors.Join(z.Close(), f.Close()) }, bufio.NewReader(z)
 	}
 	opened.Reader = r
 	// Every byte-order mark starts at 0xEF or above. Other files skip the
@@ -110,15 +106,32 @@ func readInto(buf *bytes.Buffer, r io.Reader, size int64) ([]byte, error) {
 
 var lineBuffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
 
+// filling fills each buffer that it is given. A scanner searches a line anew
+// after every read, so short reads would make a long line cost its square.
+type filling struct{ io.Reader }
+
+func (f filling) Read(p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var more int
+		more, err = f.Reader.Read(p[n:])
+		n += more
+	}
+	return n, err
+}
+
+// NewScanner scans lines of up to [MaxLine] bytes, in buf at first.
+func NewScanner(r io.Reader, buf []byte) *bufio.Scanner {
+	scanner := bufio.NewScanner(filling{r})
+	scanner.Buffer(buf, MaxLine)
+	return scanner
+}
+
 // Lines calls visit with each line that is not blank and its number, from 1.
 // The bytes are valid only during the call.
 func Lines(r io.Reader, visit func(number int, line []byte) error) error {
-	limited := &io.LimitedReader{R: r, N: MaxFile + 1}
-	scanner := bufio.NewScanner(limited)
 	buf := lineBuffers.Get().(*[256 << 10]byte)
 	defer lineBuffers.Put(buf)
-	scanner.Buffer(buf[:], MaxValue)
-	number := 1
+	scanner, number := NewScanner(r, buf[:]), 1
 	for ; scanner.Scan(); number++ {
 		if line := bytes.TrimSpace(scanner.Bytes()); len(line) > 0 {
 			if err := visit(number, line); err != nil {
@@ -126,11 +139,8 @@ func Lines(r io.Reader, visit func(number int, line []byte) error) error {
 			}
 		}
 	}
-	switch {
-	case errors.Is(scanner.Err(), bufio.ErrTooLong):
-		return fmt.Errorf("line %d is %w of %d MiB for one line", number, ErrTooLarge, MaxValue>>20)
-	case limited.N == 0:
-		return fmt.Errorf("%w of %d GiB for one file", ErrTooLarge, MaxFile>>30)
+	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d is %w of %d MiB for one line", number, ErrTooLarge, MaxLine>>20)
 	}
 	return scanner.Err()
 }
