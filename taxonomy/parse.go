@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/trajstat/trajstat/data"
+	"github.com/trajstat/trajstat/internal/textio"
 )
 
 // fieldAliases are other usual names of fields.
@@ -46,7 +47,7 @@ type entries []entry
 func parse(text []byte) (*data.Taxonomy, error) {
 	var doc yaml.Node
 	if err := yaml.Unmarshal(text, &doc); err != nil {
-		return nil, fmt.Errorf("not YAML or JSON: %w", err)
+		return nil, fmt.Errorf("not YAML or JSON: %w", textio.ExplainYAML(err))
 	}
 	if len(doc.Content) == 0 {
 		return nil, errors.New("the file is empty")

@@ -218,7 +218,7 @@ func ReadSettings(path string) (data.Settings, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&s); err != nil && !errors.Is(err, io.EOF) {
-		return s, fmt.Errorf("read %s: %w", path, err)
+		return s, fmt.Errorf("read %s: %w", path, textio.ExplainYAML(err))
 	}
 	return s, nil
 }
@@ -233,7 +233,12 @@ func (f *Folder) SaveSettings(s data.Settings) error {
 }
 
 // WriteFile replaces a file in one step, making its folder if need be.
-func WriteFile(path string, content []byte) error {
+func WriteFile(path string, content []byte) error { return writeFile(path, content, false) }
+
+// WriteSynced is [WriteFile] for what cannot be made again: it is on the disk when this returns.
+func WriteSynced(path string, content []byte) error { return writeFile(path, content, true) }
+
+func writeFile(path string, content []byte, sync bool) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -241,7 +246,9 @@ func WriteFile(path string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = tmp.Write(content)
+	if _, err = tmp.Write(content); err == nil && sync {
+		err = tmp.Sync()
+	}
 	if err = errors.Join(err, tmp.Chmod(0o644), tmp.Close()); err == nil {
 		err = os.Rename(tmp.Name(), path)
 	}

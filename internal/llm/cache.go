@@ -3,11 +3,11 @@ package llm
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/trajstat/trajstat/data/store"
 	"github.com/trajstat/trajstat/internal/jsonio"
 )
 
@@ -42,28 +42,10 @@ func (c cache) writable() error { return save(filepath.Join(string(c), "format.j
 func save(path string, entry any) error {
 	text, err := jsonio.Marshal(entry)
 	if err == nil {
-		err = writeSynced(path, text)
+		err = store.WriteSynced(path, text)
 	}
 	if err != nil {
 		return fatalError{fmt.Errorf("keep the model's replies: %w", err)}
 	}
 	return nil
-}
-
-func writeSynced(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	tmp, err := os.CreateTemp(filepath.Dir(path), ".tmp-*")
-	if err != nil {
-		return err
-	}
-	_, err = tmp.Write(content)
-	if err = errors.Join(err, tmp.Chmod(0o644), tmp.Sync(), tmp.Close()); err == nil {
-		err = os.Rename(tmp.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(tmp.Name())
-	}
-	return err
 }

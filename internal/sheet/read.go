@@ -67,7 +67,7 @@ func Read(path string, study *data.Study, judge string) (Labels, error) {
 		return nil
 	})
 	if err == nil && lacking {
-		err = errors.New("needs the columns trial_id and mode")
+		err = errors.New("needs the columns trial_id and mode, and rows under them")
 	}
 	if err != nil {
 		return found, fmt.Errorf("read labels from %s: %w", path, err)

@@ -83,3 +83,11 @@ func FirstOf(items []string, n int) string {
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:n], ", "), len(items)-n)
 }
+
+// ExplainYAML adds the usual cause to the YAML parser's least helpful error.
+func ExplainYAML(err error) error {
+	if strings.Contains(err.Error(), "cannot start any token") {
+		return fmt.Errorf("%w; indent with spaces, not tabs, and leave out code fences", err)
+	}
+	return err
+}
