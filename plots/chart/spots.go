@@ -81,6 +81,10 @@ func (f *plane) nameSpots(spots []spot, area box) {
 	taken := make([]box, len(spots))
 	for i, p := range spots {
 		taken[i] = around(p.xy, markRadius)
+		if p.bounded() {
+			taken[i].top = min(taken[i].top, f.y.at(*p.High, area.bottom, area.top))
+			taken[i].bottom = max(taken[i].bottom, f.y.at(*p.Low, area.bottom, area.top))
+		}
 	}
 	tried := 0
 	for _, p := range spots {
