@@ -17,6 +17,7 @@ const (
 	FactorSourceAgent = "source_agent" // the agent whose runs the guidance came from
 	FactorDistractors = "distractors"  // number of distractor skills
 	FactorLibrary     = "library"      // structure of the skill library
+	FactorGuidance    = "guidance"     // raw, skill and so on, where the arms are models or agents
 	FactorContract    = "contract"     // whether skills state their input and output
 )
 
@@ -31,7 +32,7 @@ const (
 // DesignFactors pair and slice trials without being asked for.
 var DesignFactors = []string{
 	FactorSetting, FactorBenchmark, FactorAgent, FactorModel, FactorPoolSize, FactorRegime,
-	FactorIteration, FactorSourceAgent, FactorDistractors, FactorLibrary, FactorContract,
+	FactorIteration, FactorSourceAgent, FactorDistractors, FactorLibrary, FactorContract, FactorGuidance,
 }
 
 // A Factor is one named condition under which a trial ran.

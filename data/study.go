@@ -83,6 +83,8 @@ type Intake struct {
 	Duplicates int `json:"duplicates"`
 	// Superseded counts table rows that a later row with their ID replaced.
 	Superseded int `json:"superseded"`
+	// Clashes counts the rows that were kept beside another table's with their ID.
+	Clashes int `json:"clashes,omitempty"`
 }
 
 // A Problem is a file or line that could not be used.

@@ -16,6 +16,8 @@ type site struct {
 	arm     string
 	entries []*entry
 	clues   []clue
+	// chosen is the clue that named its arm.
+	chosen *clue
 }
 
 // A clue is one name in a site's path or hints.
@@ -62,7 +64,8 @@ func (s *site) best(keep func(*clue) bool) *clue {
 }
 
 // armsByName gives trials that have no arm the one that their hints or paths name.
-func armsByName(entries []*entry) {
+// It returns a remark on the names that it took for one arm, if that may be wrong.
+func armsByName(entries []*entry) (remark string) {
 	sites := sitesOf(entries)
 	implyCounterparts(sites)
 	byTask := map[string][]*site{}
@@ -79,13 +82,23 @@ func armsByName(entries []*entry) {
 	holds := func(c *clue) bool {
 		return c.strength == strong || paired[spot{c.level, c.word}] || c.name == data.ArmSkill || c.name == data.ArmWorkflow
 	}
+	sites = slices.DeleteFunc(sites, func(s *site) bool { return s.arm != "" })
 	for _, s := range sites {
-		c := cmp.Or(s.best(func(c *clue) bool { return holds(c) && !c.shared }), s.best(holds))
-		if s.arm == "" && c != nil {
-			for _, e := range s.entries {
-				e.trial.Arm = c.arm
-			}
+		s.chosen = cmp.Or(s.best(func(c *clue) bool { return holds(c) && !c.shared }), s.best(holds))
+		// Other guidance is run without skills too, so saying that does not make it raw.
+		if c := s.chosen; c != nil && c.arm == data.ArmRaw && strings.Contains(c.word, "skill") {
+			s.chosen = cmp.Or(s.best(func(c *clue) bool { return holds(c) && !c.shared && slices.Contains(skillFreeArms, c.arm) }), c)
 		}
+		if s.chosen != nil {
+			s.give(s.chosen.arm)
+		}
+	}
+	return splitSkillArm(sites)
+}
+
+func (s *site) give(arm string) {
+	for _, e := range s.entries {
+		e.trial.Arm = arm
 	}
 }
 

@@ -45,10 +45,14 @@ func assignArms(entries []*entry, settings data.Settings, intake *data.Intake) e
 	}
 	intake.ArmsByUser = len(from) > 0
 	joinBenchmarks(entries, intake.ArmField == data.FactorBenchmark)
-	if intake.ArmField == "" {
+	remark := ""
+	switch intake.ArmField {
+	case data.FactorModel, data.FactorAgent:
+		guidanceAsFactor(entries)
+	case "":
 		armsAsStated(open)
 		if credit("from the records"); len(open) > 0 {
-			armsByName(entries)
+			remark = armsByName(entries)
 			if armsBySkillsGiven(open, entries) {
 				credit("from the skills that the jobs were given, and their names")
 			}
@@ -62,7 +66,7 @@ func assignArms(entries []*entry, settings data.Settings, intake *data.Intake) e
 	for _, e := range open {
 		e.trial.Arm = rest
 	}
-	intake.ArmsFrom = strings.Join(from, " and ")
+	intake.ArmsFrom = strings.TrimSuffix(strings.Join(from, " and ")+"; "+remark, "; ")
 	intake.Arms, err = orderArms(armsOf(entries), settings.Baseline)
 	return err
 }

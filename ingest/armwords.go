@@ -15,6 +15,9 @@ const (
 	selfGenArm  = "self-gen"
 )
 
+// skillFreeArms have guidance, but are given no skill.
+var skillFreeArms = []string{data.ArmWorkflow, data.ArmWorkflow + "-no-hint", data.ArmShortPlan, data.ArmTestFirst, selfGenArm}
+
 // strength says how surely a name means an arm. All but strong need a counterpart.
 type strength int
 
@@ -45,7 +48,7 @@ var spellings = []spelling{
 	spell(data.ArmWorkflow+"-no-hint", true, `workflows? (?:\pL+ )?no ?hints?`),
 	spell(data.ArmNoHint, true, `skills? (?:\pL+ )?no ?hints?|no ?hints? skills?`),
 	spell(data.ArmWorkflow, true, `(?:native )?workflows? inject(?:ed|ion)?|with ?workflows?(?: memory)?`),
-	spell(data.ArmRaw, true, `(?:no|non|without|wo|w o|sans|zero) ?(?:agent )?skills?|(?:(?:with|use) )?skills? ?(?:off|disabled|none|false)|skill ?less|skill free`),
+	spell(data.ArmRaw, true, `(?:no|non|without|wo|w o|sans|zero|disabled?) ?(?:(?:agent|any|the|using|curated) )*skills?|(?:(?:with|use) )?skills? ?(?:off|disabled|none|false)|skill ?less|skill free`),
 	spell(data.ArmShortPlan, true, `short ?plan`),
 	spell(data.ArmTestFirst, true, `test ?first`),
 	spell(oldSkillArm, false, `(?:with )?old ?skills?`),

@@ -37,6 +37,8 @@ type Tally struct {
 	// Inputs counts the folders, files and sessions found, and Read those that
 	// were new or changed.
 	Inputs, Read int
+	// Empty are the paths given in which nothing was found.
+	Empty []string
 }
 
 // NothingFound is returned when the inputs hold no usable record.
@@ -95,6 +97,11 @@ func Run(ctx context.Context, folder *store.Folder, settings data.Settings, prog
 		return Tally{}, err
 	}
 	j, tally := newJob(folder, settings, progress), Tally{Inputs: len(claims)}
+	tally.Empty = slices.DeleteFunc(slices.Clone(settings.Inputs), func(input string) bool {
+		return slices.ContainsFunc(claims, func(c claim) bool {
+			return c.root == input || strings.HasPrefix(c.path, input) || slices.ContainsFunc(c.files, func(f source.File) bool { return strings.HasPrefix(f.Path, input) })
+		})
+	})
 	if j.manifests, err = findManifests(claims); err != nil {
 		return tally, err
 	}

@@ -23,6 +23,9 @@ type entry struct {
 	edit   store.Edit
 	// trial is the record's trial as the study will hold it; nil once dropped.
 	trial *data.Trial
+	// worth ranks the copies of one run, and separate marks a row of a table that is no copy.
+	worth    int64
+	separate bool
 }
 
 // place is the part of the trial's path that may name its arm and factors:
@@ -51,6 +54,7 @@ type merged struct {
 func merge(batches []*batch, problems []data.Problem, settings data.Settings, manifests manifest.Set) (*merged, error) {
 	m := &merged{problems: slices.Clone(problems)}
 	m.collect(batches)
+	m.intake.Clashes = separateTables(m.all, settings.ArmBy)
 	m.intake.Duplicates = dropDuplicates(m.all)
 	m.keep()
 	markRepeatedCalls(m.kept)
@@ -65,6 +69,9 @@ func merge(batches []*batch, problems []data.Problem, settings data.Settings, ma
 		return nil, err
 	}
 	m.creditManifests()
+	if m.intake.ArmField != data.FactorBenchmark {
+		qualifyTasks(m.kept)
+	}
 	for i := range m.trials {
 		m.trials[i].Outcome = m.trials[i].OutcomeAt(settings.PassAt)
 	}
@@ -138,21 +145,48 @@ func (m *merged) study() (*data.Study, []store.Placement) {
 		}
 	}
 	groups, selections := map[string]bool{}, map[string]bool{}
+	linked := m.linkedSelections()
 	for _, r := range m.readings {
 		// What an earlier input has already stated is a copy.
 		s.Groups = appendNew(s.Groups, r.Groups, groups, func(g *data.Group) string { return g.ID })
 		s.Labels = appendNew(s.Labels, r.Labels, groups, func(l *data.Label) string { return l.GroupID })
 		s.Contrasts = appendNew(s.Contrasts, r.Contrasts, groups, func(c *data.Contrast) string { return c.GroupID })
-		s.Selections = appendNew(s.Selections, r.Selections, selections, func(s *data.Selection) string { return s.ID })
+		s.Selections = appendNew(s.Selections, linked[r], selections, func(s *data.Selection) string { return s.ID })
 		for i := range r.Groups {
 			groups[r.Groups[i].ID] = true
 		}
-		for i := range r.Selections {
-			selections[r.Selections[i].ID] = true
+		for i := range linked[r] {
+			selections[linked[r][i].ID] = true
 		}
 	}
 	s.Groups = design.Groups(s.Trials, s.Intake, s.Groups)
 	return s, index
+}
+
+// linkedSelections returns each reading's selections, with those made in a
+// trial following it to its final ID and task, or dropped with it.
+func (m *merged) linkedSelections() map[*reading][]data.Selection {
+	type place struct {
+		reading *reading
+		id      string
+	}
+	trials, linked := map[place]*data.Trial{}, map[*reading][]data.Selection{}
+	for _, e := range m.kept {
+		if len(e.reading.Selections) > 0 {
+			trials[place{e.reading, e.Trial.ID}] = e.trial
+		}
+	}
+	for _, r := range m.readings {
+		for _, s := range r.Selections {
+			if t := trials[place{r, s.TrialID}]; t != nil {
+				s.ID, s.TrialID, s.Task = s.Measure+":"+t.ID, t.ID, t.Task
+			} else if s.TrialID != "" {
+				continue
+			}
+			linked[r] = append(linked[r], s)
+		}
+	}
+	return linked
 }
 
 func appendNew[T any](list, more []T, seen map[string]bool, id func(*T) string) []T {

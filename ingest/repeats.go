@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"path"
 	"runtime"
 	"slices"
 	"strconv"
@@ -45,23 +46,70 @@ func absorbedReadings(readings []*reading) map[*reading]bool {
 	return absorbed
 }
 
+// separateTables finds the tables that give one row's identity to different
+// results. They cannot be copies, so none of their rows is dropped: dropping
+// just those that happen to agree would bias the rates. It returns how many
+// rows of a stated arm recur in them.
+func separateTables(entries []entry, armBy string) (clashes int) {
+	if len(entries) == 0 || entries[0].reading == entries[len(entries)-1].reading {
+		return 0
+	}
+	first, apart := map[uint64]*entry{}, map[*reading]bool{}
+	for i := range entries {
+		e := &entries[i]
+		if other := first[e.Row]; other == nil {
+			first[e.Row] = e
+		} else if a, b := &e.Trial, &other.Trial; e.Row != 0 && a.Reward != nil && b.Reward != nil &&
+			(*a.Reward != *b.Reward || differ(a.Seconds, b.Seconds) || differ(a.InputTokens, b.InputTokens)) {
+			apart[e.reading], apart[other.reading] = true, true
+		}
+	}
+	for i := range entries {
+		e := &entries[i]
+		if e.separate = apart[e.reading]; e.separate && e.Row != 0 && first[e.Row] != e && (e.Trial.Arm != "" || e.Trial.Factor(armBy) != "") {
+			clashes++
+		}
+	}
+	return clashes
+}
+
+func differ[N comparable](a, b *N) bool { return a != nil && b != nil && *a != *b }
+
+// byWorth orders entries so that of several copies the most telling comes first:
+// one that is scored, then the longest, then one whose path names an arm.
+func byWorth(entries []entry) []*entry {
+	order, named := make([]*entry, 0, len(entries)), map[string]bool{}
+	folder := func(e *entry) string { return path.Dir(e.Trial.Source) }
+	for i := range entries {
+		if e := &entries[i]; !e.edit.Drop {
+			order = append(order, e)
+			if _, seen := named[folder(e)]; !seen {
+				named[folder(e)] = slices.ContainsFunc(strings.Split(folder(e), "/"), func(name string) bool { return meaningOf(words(name)).strength >= weakName })
+			}
+			e.worth = 2 * int64(e.Trial.Steps)
+			if named[folder(e)] {
+				e.worth++
+			}
+			if e.Trial.Reward != nil {
+				e.worth += 1 << 40
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b *entry) int { return cmp.Compare(b.worth, a.worth) })
+	return order
+}
+
 // dropDuplicates drops all but one of each run that was stored several times
 // and returns how many it dropped. Different runs with one ID get qualified IDs.
 func dropDuplicates(entries []entry) (dropped int) {
-	// Those with more steps go first, so that they stand.
-	order := make([]*entry, 0, len(entries))
-	for i := range entries {
-		if !entries[i].edit.Drop {
-			order = append(order, &entries[i])
-		}
-	}
-	slices.SortStableFunc(order, func(a, b *entry) int { return cmp.Compare(b.Trial.Steps, a.Trial.Steps) })
+	order := byWorth(entries)
 	first, rivals := make(map[string]*entry, len(order)), map[string][]*entry{}
 	fingerprints := map[string]bool{}
 	for _, e := range order {
 		holder := first[e.Trial.ID]
 		same := func(other *entry) bool {
-			return other != nil && !e.LocalID && !other.LocalID && sameRun(&e.Trial, &other.Trial)
+			return other != nil && !e.LocalID && !other.LocalID && (!e.separate || !other.separate) &&
+				(e.Row == other.Row || e.Row == 0 || other.Row == 0) && sameRun(&e.Trial, &other.Trial)
 		}
 		switch {
 		case fingerprints[e.Fingerprint] || same(holder) || slices.ContainsFunc(rivals[e.Trial.ID], same):

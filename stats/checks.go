@@ -28,8 +28,8 @@ func (a *analysis) checks() []data.Check {
 	}
 	c := checker{analysis: a, arms: a.trialsByArm(), headlines: a.headlines()}
 	return slices.Concat(
-		c.rewardScale(), c.oneArm(), c.noPair(), c.skillNotDelivered(), c.baselineLoadedSkill(), c.baselineSkillModes(), c.armsDiffer(),
-		c.lostTrials(), c.neverAnswered(), c.tooFewTasks(), c.groupsAsIndependent(), c.severalModes(), c.unpairedTasks())
+		c.rewardScale(), c.oneArm(), c.noPair(), c.skillNotDelivered(), c.baselineLoadedSkill(), c.baselineTriedSkill(), c.baselineSkillModes(), c.armsDiffer(),
+		c.lostTrials(), c.neverAnswered(), c.tooFewTasks(), c.groupsAsIndependent(), c.severalModes(), c.unpairedTasks(), c.clashingRows())
 }
 
 type checker struct {

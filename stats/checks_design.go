@@ -194,3 +194,14 @@ func (c *checker) groupsAsIndependent() []data.Check {
 	}
 	return nil
 }
+
+func (c *checker) clashingRows() []data.Check {
+	if c.study.Intake.Clashes == 0 {
+		return nil
+	}
+	return []data.Check{{
+		ID: "tables_share_ids", Serious: true,
+		Message: fmt.Sprintf("The ID, task and arm of %s recur in another table, not always with the same result, so all count as runs of their own.", textio.Count(c.study.Intake.Clashes, "row")),
+		Mend:    "If the later rows replace the earlier, join the files, and the last will stand. If not, add a column that tells them apart, such as model or seed.",
+	}}
+}

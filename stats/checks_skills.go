@@ -25,22 +25,32 @@ func (c *checker) unguided() int {
 const cleanBaseline = "Run the baseline where it can reach no skill (task image, home folder and plug-ins included), or read the result as one set of skills against another."
 
 func (c *checker) baselineLoadedSkill() []data.Check {
+	return c.baselineHad(func(t *data.Trial) []string { return t.SkillsLoaded },
+		data.Check{ID: "baseline_loaded_skill", Serious: true}, "%s loaded a skill in %s (%s), so it is not free of skills.")
+}
+
+func (c *checker) baselineTriedSkill() []data.Check {
+	return c.baselineHad(func(t *data.Trial) []string { return t.SkillsFailed },
+		data.Check{ID: "baseline_tried_skill"}, "%s failed to load a skill in %s (%s). If they are installed there, mending them will give it skills.")
+}
+
+// baselineHad words a check with the baseline's name, its trials that had skills, and those skills.
+func (c *checker) baselineHad(skillsOf func(*data.Trial) []string, check data.Check, message string) []data.Check {
 	at := c.unguided()
 	if at < 0 {
 		return nil
 	}
 	baseline, skills := c.arms[at], tally{}
-	loaded := baseline.where(func(t *data.Trial) bool { return len(t.SkillsLoaded) > 0 })
-	for _, t := range loaded {
-		skills.add(t.SkillsLoaded)
+	had := baseline.where(func(t *data.Trial) bool { return len(skillsOf(t)) > 0 })
+	for _, t := range had {
+		skills.add(skillsOf(t))
 	}
-	if len(loaded) == 0 {
+	if len(had) == 0 {
 		return nil
 	}
-	return []data.Check{{
-		ID: "baseline_loaded_skill", Serious: true, Mend: cleanBaseline, Trials: examples(nil, loaded),
-		Message: fmt.Sprintf("%s loaded a skill in %s (%s), so it is not free of skills.", baseline.name, outOf(len(loaded), len(baseline.trials), "trial"), skills),
-	}}
+	check.Mend, check.Trials = cleanBaseline, examples(nil, had)
+	check.Message = fmt.Sprintf(message, baseline.name, outOf(len(had), len(baseline.trials), "trial"), skills)
+	return []data.Check{check}
 }
 
 // skillNotDelivered finds arms whose skills did not reach the agent. A trial

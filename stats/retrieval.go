@@ -53,7 +53,7 @@ func newRetrieval(study *data.Study, e measure.Estimator) *retrieval {
 		r.queries[i] = scoreQuery(s, trials[i])
 	}
 	var seriesOf func(int) int
-	r.series, seriesOf = findSeries(selections, trials)
+	r.series, seriesOf = findSeries(selections, trials, factors)
 	names := make([]string, len(r.series))
 	for i := range names {
 		names[i] = strconv.Itoa(i)
@@ -79,10 +79,10 @@ func newRetrieval(study *data.Study, e measure.Estimator) *retrieval {
 
 // findSeries lists the series, and says which a selection is in. One with no
 // gold skill, or from a control agent's run, is in none.
-func findSeries(selections []data.Selection, trials []*data.Trial) ([]series, func(int) int) {
+func findSeries(selections []data.Selection, trials []*data.Trial, factors map[data.Slice]data.Factors) ([]series, func(int) int) {
 	keyOf := func(i int) (series, bool) {
 		key, t := series{measure: selections[i].Measure}, trials[i]
-		if t != nil {
+		if key.arm = factors[selections[i].Factors].Get("arm"); t != nil {
 			key.arm = t.Arm
 		}
 		return key, len(selections[i].Gold) > 0 && (t == nil || !t.Control)

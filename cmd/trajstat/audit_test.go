@@ -44,6 +44,7 @@ func TestAuditSaysWhatWasSkipped(t *testing.T) {
 	wantEqual(t, "findings", r.findingKinds(), "not_followed")
 	wantMatch(t, fmt.Sprintf("%+v", r.summary.Findings[0]), `skipped backup\.py.*TrialID:s Quote:\{Step:5`)
 	wantMatch(t, reportIn(t, r.dir)["tables/skills.csv"], `(?m)^skill,version,builtin,offered,loaded,.*\ndeploy,v\w+,no,1,1,.*\nidle,,no,1,0,`)
+	wantMatch(t, reportIn(t, r.dir)["tables/skills.csv"], `^.*,not_followed,passed,failed,effect,body_tokens,carried_tokens,dead_tokens\r?\n`)
 	wantMatch(t, trajstat(t, "audit", log, "-o", r.dir, "--skill", "deploy"), "You must run")
 	wantFailure(t, exitUsage, "they have deploy, idle", "audit", log, "-o", r.dir, "--skill", "other")
 }

@@ -34,7 +34,7 @@ func FuzzClaims(f *testing.F) {
 	study := &data.Study{Taxonomy: taxonomy.Default()}
 	fuzzFile(f, func(t testing.TB, path string) error {
 		stated, _, err := claims.Read(path)
-		outcome := claims.Check(stated, study, []data.Estimate{{Metric: data.SuccessRate, Arm: "skill", Value: 0.5}})
+		outcome := claims.Check(stated, study, data.Results{Estimates: []data.Estimate{{Metric: data.SuccessRate, Arm: "skill", Value: 0.5}}})
 		wantEqual(t, "verdicts", len(outcome.Results), len(stated))
 		return err
 	}, "metric,arm,slice,estimate,bound\nsuccess_rate,skill,setting=3s2f,62% ± 1,low > 0 and p < 0.05\n", `{"metric":"success_rate","arm":"skill","value":0.5}`)

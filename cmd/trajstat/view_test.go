@@ -65,7 +65,7 @@ func TestTheViewerAnswersOnlyItsOwnPages(t *testing.T) {
 		wantEqual(t, c, status, c.status)
 		wantMatch(t, body, c.body)
 	}
-	wantFailure(t, exitUsage, "neither a file nor labels", "agree", j.dir)
+	wantFailure(t, exitUsage, "holds no labels by people", "agree", j.dir)
 	_, body := ask("label", label)
 	wantMatch(t, body, "Saved as a person")
 	wantMatch(t, trajstat(t, "agree", j.dir), "rules against people")

@@ -126,4 +126,6 @@ func (l *Layout) serves(arm int, name string, c *column) bool {
 
 // identifies reports whether a factor says who did the work, and so must agree
 // in a pair even if neither arm varies over it.
-func identifies(name string) bool { return name == data.FactorAgent || name == data.FactorModel }
+func identifies(name string) bool {
+	return name == data.FactorAgent || name == data.FactorModel || name == data.FactorGuidance
+}

@@ -73,6 +73,9 @@ func IsStudy(dir string, has func(name string) bool) bool {
 
 // Open opens a committed study for reading.
 func Open(dir string) (*Folder, error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file, not a study's folder; if it is a bundle, unpack it with trajstat report %[1]s", dir)
+	}
 	f := &Folder{Dir: dir}
 	if err := f.readManifest(); err != nil {
 		return nil, err

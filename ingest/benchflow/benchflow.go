@@ -10,6 +10,7 @@ import (
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/ingest/harness"
 	"github.com/trajstat/trajstat/ingest/source"
+	"github.com/trajstat/trajstat/internal/textio"
 )
 
 // Format reads one rollout's folder.
@@ -106,6 +107,9 @@ func (r *result) describeErrors(rec *source.Recorder) {
 	rec.Trial.CutOff = r.Category == "timeout"
 	for _, e := range [][2]string{{cmp.Or(r.Category, "other"), r.Error}, {cmp.Or(r.VerifierCategory, "verifier_failure"), r.VerifierError}} {
 		if kind, message := e[0], e[1]; message != "" {
+			if kind == "other" { // which names no cause
+				kind = textio.Clip(textio.OneLine(source.Clean(message)), 80)
+			}
 			rec.Document(data.DocException, kind, message)
 			rec.Trial.Exception = cmp.Or(rec.Trial.Exception, kind)
 		}

@@ -2,14 +2,17 @@ package skillcreator
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 )
 
 var (
-	runName = regexp.MustCompile(`(?i)^run[-_]?(\d+)$`)
-	armName = regexp.MustCompile(`(?i)^(?:(?:with|without|no|old|new)[-_]?skills?(?:[-_].*)?|baseline|control|treatment)$`)
+	runName = regexp.MustCompile(`(?i)^(?:run|trial|attempt|rep|seed)[-_]?(\d+)$`)
+	// armAndRun is one name for both, such as with_skill_run1.
+	armAndRun = regexp.MustCompile(`(?i)^(.+?)[-_](?:run|trial|attempt|rep|seed)[-_]?(\d+)$`)
+	armName   = regexp.MustCompile(`(?i)^(?:(?:with|without|no|old|new)[-_]?skills?(?:[-_].*)?|baseline|control|treatment)$`)
 	// evalAndArm is one name for both, such as eval-1-with_skill.
 	evalAndArm = regexp.MustCompile(`(?i)^(.+?)[-_]+((?:with|without|no|old|new)[-_]skills?)$`)
 	// numbered is an eval's name that says nothing outside its own workspace.
@@ -47,6 +50,9 @@ func locate(dir string) place {
 	switch both := evalAndArm.FindStringSubmatch(name()); {
 	case isArm(name()):
 		p.arm = name()
+		if m := armAndRun.FindStringSubmatch(p.arm); m != nil {
+			p.arm, p.number = m[1], m[2]
+		}
 		up()
 	case isArm(parent): // ITERATION/ARM/EVAL
 		p.eval, p.arm, p.evalDir, p.home = name(), parent, dir, filepath.Dir(filepath.Dir(dir))
@@ -67,10 +73,18 @@ func inArm(dir string) bool {
 	return isArm(name) || isArm(parent) && (isRun(name) || strings.HasPrefix(name, "eval-"))
 }
 
+// workspace names the folder above the iteration, or is "" where there is none.
+func (p *place) workspace() string {
+	if !iterationName.MatchString(filepath.Base(p.home)) {
+		return ""
+	}
+	return filepath.Base(filepath.Dir(p.home))
+}
+
 // task names the eval, so that those of several workspaces stay apart.
 func (p *place) task() string {
-	if numbered.MatchString(p.eval) && iterationName.MatchString(filepath.Base(p.home)) {
-		return filepath.Base(filepath.Dir(p.home)) + "/" + p.eval
+	if numbered.MatchString(p.eval) {
+		return path.Join(p.workspace(), p.eval)
 	}
 	return p.eval
 }

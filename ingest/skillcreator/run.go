@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,6 +88,7 @@ func (r *run) record(in *source.Input) {
 	t.Task, t.Arm, t.Reward, t.Model = r.task(), r.arm, r.reward(), harness.Known(r.spent.Model)
 	t.Seconds, t.CostUSD = cmp.Or(r.spent.seconds(), r.Timing.seconds()), harness.Add(nil, r.spent.Cost)
 	if home := filepath.Base(r.home); iterationName.MatchString(home) {
+		rec.Scope, rec.Prompt = source.Clean(r.workspace()), source.Clean(r.prompt)
 		t.Factors = t.Factors.With(data.FactorIteration, strings.ToLower(home[len("iteration-"):]))
 	}
 	t.Factors = t.Factors.With(data.FactorJob, filepath.Base(r.home))
@@ -109,7 +111,7 @@ func (r *run) record(in *source.Input) {
 func (r *run) fingerprint(in *source.Input) string {
 	home := filepath.Base(r.home)
 	if r.spent.seconds() == nil && r.spent.Tokens == nil {
-		home = in.Name(r.home)
+		home = path.Join(r.workspace(), in.Name(r.home))
 	}
 	text, _ := jsonio.Marshal([]any{home, cmp.Or(r.name, r.eval), r.arm, r.number, r.checks(), r.reward(), r.spent})
 	return fmt.Sprintf("%016x", xxh3.Hash(text))

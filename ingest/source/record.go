@@ -13,7 +13,7 @@ import (
 //
 // Two records with one trial ID are one run stored twice, unless they differ
 // in task, stated arm, agent, model or reward; then both stay, with qualified
-// IDs. Of a run stored twice, the record with more steps stands.
+// IDs. Of a run stored twice, the record that is scored or has more steps stands.
 type Record struct {
 	// Trial.Arm is the arm that the input itself states, in any spelling.
 	Trial data.Trial
@@ -28,6 +28,12 @@ type Record struct {
 	Fingerprint string
 	// LocalID says that another file may give the same ID to another run.
 	LocalID bool
+	// Row identifies a table's row by its own ID and its conditions. Rows that
+	// differ in it are never one run. It is zero for other records.
+	Row uint64
+	// Scope names the collection that the task's name comes from, and Prompt
+	// what the task asks. Where both differ, one name is two tasks.
+	Scope, Prompt string
 	// Keyed are the trial's calls that another trial might repeat.
 	Keyed []KeyedCall
 }

@@ -22,6 +22,7 @@ const (
 	fieldOutcome      = "outcome"
 	fieldException    = "exception"
 	fieldCutOff       = "cut_off"
+	fieldStatus       = "status"
 	fieldSynthetic    = "synthetic"
 	fieldUnanswered   = "unanswered"
 	fieldCalls        = "model_calls"
@@ -51,6 +52,7 @@ var aliases = map[string]string{
 	fieldOutcome:      "pass passed success succeeded resolved solved correct is_resolved is_correct is_success pass_fail",
 	fieldException:    "exception_type exception_info.exception_type error_type error",
 	fieldCutOff:       "timed_out",
+	fieldStatus:       "",
 	fieldSynthetic:    "",
 	fieldUnanswered:   "",
 	fieldCalls:        "api_calls llm_calls",
@@ -79,7 +81,7 @@ var (
 )
 
 // conditions are the fields that also stay a factor under their column's own name.
-var conditions = []string{fieldArm, data.FactorAgent, data.FactorModel, fieldAttempt, fieldException}
+var conditions = []string{fieldArm, data.FactorAgent, data.FactorModel, fieldAttempt, fieldException, fieldStatus}
 
 // knownColumns are the names by which a header is recognised.
 func knownColumns(mapped []data.Rule) []string {
@@ -99,6 +101,8 @@ type layout struct {
 	at map[string]int
 	// factors are sorted by name.
 	factors []factorColumn
+	// guessedID says that the trial's ID is taken from a column called id.
+	guessedID bool
 }
 
 type factorColumn struct {
@@ -123,6 +127,10 @@ func newLayout(h *tabular.Header, settings *data.Settings) *layout {
 	if settings.Reward != "" {
 		guess(fieldReward, settings.Reward, "rewards."+settings.Reward)
 	}
+	// Beside a total, passed counts checks, and the rate is the reward.
+	if !l.scores() && h.Index("passed") >= 0 && h.Index("total", "total_tests", "n_total") >= 0 {
+		guess(fieldReward, append([]string{fieldReward}, looseReward...)...)
+	}
 	// The user's choice of how a trial ended rules out guesses at the other way.
 	chosen := l.has(fieldReward) || l.has(fieldOutcome)
 	for _, field := range slices.Concat(slices.Collect(maps.Keys(aliases)), data.DesignFactors) {
@@ -136,7 +144,7 @@ func newLayout(h *tabular.Header, settings *data.Settings) *layout {
 	if !l.scores() && !l.has(fieldSelected) {
 		guess(fieldOutcome, looseOutcome...)
 	}
-	if l.has(fieldTask) {
+	if l.guessedID = l.has(fieldTask) && !l.has(fieldID); l.guessedID {
 		guess(fieldID, "id")
 	}
 	guess(fieldTask, "id", "name")
@@ -177,7 +185,7 @@ func (l *layout) findFactors(h *tabular.Header, settings *data.Settings) {
 	}
 	for i, name := range h.Names {
 		name = factorName(name)
-		if _, taken := columns[name]; !taken && !measured[i] && name != "" && (!l.has(name) || name == fieldAttempt) {
+		if _, taken := columns[name]; !taken && !measured[i] && name != "" && (!l.has(name) || name == fieldAttempt || name == fieldStatus) {
 			columns[name] = i
 		}
 	}
@@ -216,7 +224,7 @@ func (l *layout) missing(h *tabular.Header) error {
 	case l.has(fieldGold) && !l.has(fieldSelected) && !l.scores():
 		field = fieldSelected
 	case !l.scores() && !l.selects():
-		field = fieldReward
+		return fmt.Errorf("no column holds the reward; name one with --column reward=COLUMN or, for records of retrieval, those of %s and %s (the columns are %s)", fieldGold, fieldSelected, columnList(h))
 	default:
 		return nil
 	}

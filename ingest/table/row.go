@@ -30,6 +30,8 @@ var outcomeWords = map[data.Outcome][]string{
 	data.Unscored: strings.Fields("unscored error errored skipped skip cancelled canceled pending running unknown"),
 }
 
+var timeoutWords = []string{"timeout", "timed out", "agent timeout"}
+
 // A row reads the fields of one row, and collects what is wrong with them.
 type row struct {
 	*tabular.Row
@@ -124,6 +126,9 @@ func (r *row) trial() data.Trial {
 		Synthetic: r.flag(fieldSynthetic), Unanswered: r.flag(fieldUnanswered),
 		Usage: r.usage(), Factors: r.factorSet(),
 	}
+	if r.guessedID && t.ID == t.Task { // a column called id that only repeats the task
+		t.ID = ""
+	}
 	t.Control = harness.IsControl(t.Agent)
 	if t.SkillsLoaded = r.list(fieldLoaded); t.SkillsLoaded != nil {
 		t.SkillsLoaded = slices.Compact(slices.Sorted(slices.Values(t.SkillsLoaded)))
@@ -132,7 +137,11 @@ func (r *row) trial() data.Trial {
 		t.Exception = textio.Clip(textio.OneLine(r.text(fieldException)), maxFactor)
 	}
 	r.score(&t)
-	t.CutOff = r.flag(fieldCutOff) || !r.has(fieldCutOff) && harness.IsCutOff(t.Exception)
+	if t.Exception == "" && r.cell(fieldStatus).Is(timeoutWords...) {
+		t.Exception = harness.Timeout
+	}
+	kind, _, _ := strings.Cut(t.Exception, ":")
+	t.CutOff = r.flag(fieldCutOff) || !r.has(fieldCutOff) && (harness.IsCutOff(kind) || r.cell(fieldException).Is(timeoutWords...))
 	return t
 }
 
@@ -167,7 +176,7 @@ func (r *row) score(t *data.Trial) {
 			if !r.flag(fieldCutOff) {
 				t.Reward = new(0.0)
 			}
-		case cell.Is("timeout", "timed out"):
+		case cell.Is(timeoutWords...):
 			t.Exception = harness.Timeout
 		case cell.Is(outcomeWords[data.Unscored]...):
 		case field == fieldOutcome && !strings.ContainsAny(cell.Text(), "0123456789"):

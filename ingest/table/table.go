@@ -176,7 +176,7 @@ func (r *reading) finish() {
 	}
 	// In a file of retrieval queries, a row that does not score is no trial.
 	onlySelects := !slices.ContainsFunc(r.entries, func(e entry) bool { return e.scores })
-	ordinals := map[string]int{}
+	ordinals, content := map[string]int{}, r.selectionsHash()
 	for i, e := range r.entries {
 		rec := &found.Records[i]
 		t := &rec.Trial
@@ -185,12 +185,13 @@ func (r *reading) finish() {
 			stem := strings.Join(slices.DeleteFunc([]string{r.source, t.Task, t.Arm}, func(s string) bool { return s == "" }), ":")
 			ordinals[stem]++
 			t.ID, rec.LocalID = stem+":"+strconv.Itoa(ordinals[stem]), true
-		} else if rec.LocalID = t.Arm == ""; rec.LocalID && (t.Seconds != nil || t.InputTokens != nil) {
-			rec.Fingerprint = fingerprint(t)
+		} else {
+			// With no arm and no measurement, nothing shows a row to be another file's.
+			rec.Row, rec.LocalID = r.identity(t), t.Arm == "" && t.Factor(r.in.Settings.ArmBy) == "" && t.Seconds == nil && t.InputTokens == nil
 		}
 		if s := e.selection; s != nil {
-			if s.ID = s.Measure + ":" + t.ID; !onlySelects {
-				s.TrialID = t.ID
+			if s.ID = s.Measure + ":" + content + ":" + t.ID; !onlySelects {
+				s.ID, s.TrialID = s.Measure+":"+t.ID, t.ID
 			}
 			found.Selections = append(found.Selections, *s)
 		}
@@ -203,15 +204,21 @@ func (r *reading) finish() {
 	}
 }
 
-// fingerprint tells a copy of a measured run from another run with its ID.
-func fingerprint(t *data.Trial) string {
-	text := fmt.Sprint(t.ID, t.Task, t.Model, t.Factors, deref(t.Seconds), deref(t.InputTokens))
-	return strconv.FormatUint(xxh3.HashString(text), 16)
+func (r *reading) identity(t *data.Trial) uint64 {
+	text := r.key(t)
+	for _, name := range r.telling {
+		text += "\x00" + t.Factor(name)
+	}
+	return xxh3.HashString(text)
 }
 
-func deref[N int64 | float64](n *N) N {
-	if n == nil {
-		return -1
+// selectionsHash is the same only for copies of a table, whose queries count once.
+func (r *reading) selectionsHash() string {
+	h := xxh3.New()
+	for _, e := range r.entries {
+		if s := e.selection; s != nil {
+			_, _ = fmt.Fprintf(h, "%q %q %q %q", s.Task, s.Factors, s.Gold, s.Chosen)
+		}
 	}
-	return *n
+	return strconv.FormatUint(h.Sum64(), 36)
 }

@@ -70,7 +70,7 @@ func TestRead(t *testing.T) {
 		{name: "a row without the verdict", content: `{"task":"a"}` + "\n" + `{"task":"b","pass":false}`, want: "t.csv:a:1 a unscored\nt.csv:b:1 b fail"},
 		{name: "selections", content: "task,pool_size,gold_skills,selected_skills\na,5,\"x,y\",\n", want: "selection a 5 [x y] []"},
 		{name: "no verdict at all", content: "task,grade\na,1\n",
-			want: "t.csv: no column holds the reward; name one with --column reward=COLUMN (the columns are task, grade)"},
+			want: "t.csv: no column holds the reward; name one with --column reward=COLUMN or, for records of retrieval, those of gold_skills and selected_skills (the columns are task, grade)"},
 		{name: "a mapped column is absent", content: "task,reward\na,1\n", settings: data.Settings{Columns: []data.Rule{{Name: "arm", Value: "armm"}}},
 			want: "t.csv: --column arm=armm: there is no such column (the columns are task, reward)"},
 		{name: "only a header", content: "task,reward\n", want: "t.csv: the table has no rows"},

@@ -152,7 +152,9 @@ func (w *walk) run(u *Use, i int) {
 // answersFor reports whether a failed result can be laid at commands[at] and no other.
 func answersFor(commands []shellcall.Command, at int, call, result *data.Step, line string) bool {
 	name, kind := nameOf(commands[at])
-	if kind == Script && strings.Contains(result.Text, name+`", line `) || strings.Contains(line, commands[at].Program()+": command not found") {
+	program := commands[at].Program()
+	first := slices.IndexFunc(commands, func(c shellcall.Command) bool { return c.Program() == program }) == at
+	if kind == Script && strings.Contains(result.Text, name+`", line `) || first && strings.Contains(line, program+": command not found") {
 		return true
 	}
 	for i, c := range commands {

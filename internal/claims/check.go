@@ -39,14 +39,21 @@ type Outcome struct {
 	Results   []Result `json:"claims"`
 	// Basis says under which settings the estimates were made.
 	Basis string `json:"basis"`
+	// Warnings are the doubts about the study that could overturn a verdict.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Check holds claims against the estimates of a study.
-func Check(claims []Claim, study *data.Study, estimates []data.Estimate) Outcome {
+func Check(claims []Claim, study *data.Study, results data.Results) Outcome {
 	s := study.Settings
 	o := Outcome{AllHold: true, Synthetic: report.Synthetic(study),
 		Basis: fmt.Sprintf("--cluster %s --seed %d --pass-at %v --judge %s", s.Cluster, s.Seed, s.PassAt, s.Judge)}
-	t := newTable(estimates, study)
+	for _, check := range results.Checks {
+		if check.Serious {
+			o.Warnings = append(o.Warnings, check.Message)
+		}
+	}
+	t := newTable(results.Estimates, study)
 	for _, c := range claims {
 		result := Result{Claim: c}
 		switch rows := t.find(c.Row); len(rows) {

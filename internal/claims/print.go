@@ -45,6 +45,9 @@ func (o *Outcome) shown() (results []Result, notes []string) {
 		notes = append(notes, fmt.Sprintf("… and %s that did not hold; --json lists them all.", textio.Count(len(results)-listed, "more claim")))
 		results = results[:listed]
 	}
+	for _, warning := range o.Warnings {
+		notes = append(notes, "Warning: "+textio.OneLine(warning))
+	}
 	if notes = append(notes, "Checked with "+o.Basis+"."); o.Synthetic {
 		notes = append(notes, report.SyntheticNote)
 	}

@@ -101,6 +101,9 @@ func (t table) nearest(r Row) string {
 	if len(choices) > shownChoices {
 		choices[shownChoices] = "…"
 	}
+	if depth == 0 {
+		return "the study has no such metric, only " + cmp.Or(strings.Join(choices, ", "), "none")
+	}
 	return fmt.Sprintf("its %s can be %s", [5]string{"metric", "arm", "baseline", "level", "slice"}[depth], cmp.Or(strings.Join(choices, ", "), "nothing"))
 }
 

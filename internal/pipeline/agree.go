@@ -96,7 +96,9 @@ func (r *Run) Agree(ctx context.Context, reference, as string, options ReportOpt
 		if reference, err = r.importLabels(study, reference, as); err != nil {
 			return err
 		}
-	} else if len(r.work(study, reference).Previous.Labels) == 0 {
+	} else if held := len(r.work(study, reference).Previous.Labels); held == 0 && reference == data.JudgePeople {
+		return data.BadSetting("%s holds no labels by people; fill in a sheet from trajstat sample and name it here, or correct labels in trajstat view", r.Folder.Dir)
+	} else if held == 0 {
 		return data.BadSetting("%s is neither a file nor labels that %s holds (%s); trajstat sample draws a sheet to fill in", reference, r.Folder.Dir, storedLabels(study))
 	}
 	if reference == judge {
@@ -138,7 +140,9 @@ func (r *Run) importLabels(study *data.Study, path, as string) (string, error) {
 			r.Console.Note("Left out %s %s.", textio.Count(left.rows, "row"), left.why)
 		}
 	}
-	if len(found.Labels) == 0 {
+	if len(found.Labels) == 0 && found.Blank > 0 {
+		return "", fmt.Errorf("%s labels no trial yet; fill in its mode column", path)
+	} else if len(found.Labels) == 0 {
 		return "", fmt.Errorf("%s labels no trial of %s", path, r.Folder.Dir)
 	}
 	r.Console.Note("Stored %s as %s.", textio.Count(len(found.Labels), "label"), found.Judge)

@@ -32,6 +32,9 @@ func (r *Run) Ingest(ctx context.Context, settings data.Settings, options Ingest
 	if err != nil {
 		return err
 	}
+	if len(tally.Empty) > 0 {
+		r.Console.Note("Found no run in %s.", textio.FirstOf(tally.Empty, 3))
+	}
 	if tally.Read < tally.Inputs {
 		r.Console.Note("Read %s of %s; the rest are unchanged.", textio.Thousands(tally.Read), textio.Count(tally.Inputs, "input"))
 	}

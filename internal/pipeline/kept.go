@@ -28,6 +28,8 @@ type kept struct {
 	// Selections are all of the study's, with those found in real runs.
 	Selections []data.Selection
 	Results    data.Results
+	// standsIn says that they were read back, and not worked out.
+	standsIn bool
 }
 
 // outside lists the files and folders that the study reads but does not hold.
@@ -57,7 +59,7 @@ func (r *Run) standIn() (*kept, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	var k kept
+	k := kept{standsIn: true}
 	if err == nil {
 		err = json.Unmarshal(text, &k)
 	}

@@ -24,6 +24,8 @@ type labelling struct {
 	// Reasons counts the unlabelled trials by their cause.
 	Reasons map[string]int `json:"reasons,omitempty"`
 	Spend   *llm.Spend     `json:"spend,omitempty"`
+	// readable counts the scored trials that have a transcript.
+	readable int
 }
 
 // tally counts verdicts that are sorted, or at least have each trial's labels together.
@@ -35,6 +37,7 @@ func tally(study *data.Study, verdicts taxonomy.Verdicts, client *llm.Client) *l
 	for i := range study.Trials {
 		if study.Trials[i].Scored() {
 			done.Scored++
+			done.readable += min(int(study.Trials[i].Steps), 1)
 		}
 	}
 	for i := range verdicts.Labels {
@@ -63,7 +66,7 @@ func (l *labelling) text() string {
 	}
 	seen := l.Labelled + l.Undetermined + l.Unlabelled
 	if l.Spend != nil && (seen == 0 || l.Spend.DryRun && l.Labelled == 0) {
-		return lines[0]
+		return strings.Join(append(lines, l.scope()...), "\n")
 	}
 	line := fmt.Sprintf("%s (%s): %s of %s labelled", l.Judge, l.Taxonomy, textio.Thousands(l.Labelled), textio.Count(l.Scored, "scored trial"))
 	for _, part := range []struct {
@@ -80,4 +83,13 @@ func (l *labelling) text() string {
 		lines = append(lines, fmt.Sprintf("  %s unlabelled: %s", textio.Thousands(l.Reasons[reason]), textio.Clip(reason, 200)))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// scope says which trials a dry run has priced.
+func (l *labelling) scope() []string {
+	if !l.Spend.DryRun {
+		return nil
+	}
+	return []string{fmt.Sprintf("Transcripts: %s of %s. Without --all-attempts, the model reads the first attempt of each arm, task and setting.",
+		textio.Thousands(l.readable), textio.Count(l.Scored, "scored trial"))}
 }

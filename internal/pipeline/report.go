@@ -108,8 +108,12 @@ func (r *Run) Check(ctx context.Context, stated []claims.Claim) (claims.Outcome,
 	if err != nil {
 		return claims.Outcome{}, err
 	}
-	results, _, err := r.analyze(ctx, f.asked)
-	return claims.Check(stated, f.asked, results.Estimates), err
+	results, found, err := r.analyze(ctx, f.asked)
+	outcome := claims.Check(stated, f.asked, results)
+	if found.standsIn && len(found.Results.Estimates) > 0 {
+		outcome.Basis += "; numbers of the audit are as stored, since what they were made from is not here"
+	}
+	return outcome, err
 }
 
 // analyze computes all results of a study, and returns apart those that need its transcripts.

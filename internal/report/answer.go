@@ -69,8 +69,9 @@ func (r *Report) headlines() []*data.Estimate {
 		return n
 	}
 	slices.SortStableFunc(diffs, func(a, b *data.Estimate) int {
-		// The latest iteration is the one being worked on.
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), data.CompareNatural(string(b.Slice), string(a.Slice)))
+		// The iteration with the highest number is the one being worked on.
+		numbered := func(e *data.Estimate) bool { return strings.ContainsAny(string(e.Slice), "0123456789") }
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), compareBool(numbered(b), numbered(a)), data.CompareNatural(string(b.Slice), string(a.Slice)))
 	})
 	return diffs
 }

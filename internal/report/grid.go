@@ -73,11 +73,12 @@ func (g Grid) Numeric(column int) bool {
 
 // withoutEmptyColumns drops the columns in which no row has anything.
 func (g Grid) withoutEmptyColumns() Grid {
+	g.Columns, g.Rows = slices.Clone(g.Columns), slices.Clone(g.Rows)
 	for column := len(g.Columns) - 1; column > 0; column-- {
 		if !slices.ContainsFunc(g.Rows, func(row []cell) bool { return row[column].Text != "" }) {
 			g.Columns = slices.Delete(g.Columns, column, column+1)
 			for i := range g.Rows {
-				g.Rows[i] = slices.Delete(g.Rows[i], column, column+1)
+				g.Rows[i] = slices.Concat(g.Rows[i][:column], g.Rows[i][column+1:])
 			}
 		}
 	}

@@ -35,6 +35,7 @@ type Summary struct {
 
 	Trials     int `json:"trials"`
 	Selections int `json:"selections"`
+	Controls   int `json:"controls"`
 	Duplicates int `json:"duplicates"`
 	Superseded int `json:"superseded"`
 	Problems   int `json:"problems"`
@@ -70,6 +71,11 @@ func (r *Report) Summary() Summary {
 		Audit: r.audit(), LogsAlone: r.logsAlone(),
 		Trials: len(r.study.Trials), Selections: len(r.study.Selections), Problems: len(r.study.Problems),
 		Duplicates: r.study.Intake.Duplicates, Superseded: r.study.Intake.Superseded,
+	}
+	for i := range r.study.Trials {
+		if r.study.Trials[i].Control {
+			s.Controls++
+		}
 	}
 	slices.SortStableFunc(s.Checks, func(a, b data.Check) int { return compareBool(b.Serious, a.Serious) })
 	if s.Trials > 0 {
@@ -181,10 +187,6 @@ func (r *Report) armPrefix(arm string) string {
 
 // holdings counts what the study holds and what it set aside.
 func (s *Summary) holdings() string {
-	var control int64
-	for _, arm := range s.Arms {
-		control += arm.Control
-	}
 	after := func(count, words string) string {
 		if count == "" {
 			return ""
@@ -193,7 +195,7 @@ func (s *Summary) holdings() string {
 	}
 	return join("; ",
 		join(" and ", counted(s.Trials, "trial"), counted(s.Selections, "selection record")),
-		after(counted(control, "oracle or do-nothing run"), " kept out of rates"),
+		after(counted(s.Controls, "oracle or do-nothing run"), " kept out of rates"),
 		after(counted(s.Duplicates, "run"), " stored twice and counted once"),
 		after(counted(s.Superseded, "row"), " superseded by a later one with the same ID"),
 		after(counted(s.Problems, "problem"), " with files or lines that could not be used"),

@@ -20,7 +20,7 @@ var scans = []struct {
 	{'K', []introducer{{"PRIVATE KEY-----", 8, keyBlock}, {"PRIVATE KEY BLOCK-----", 8, keyBlock}}},
 	{'-', []introducer{
 		{"--password ", 0, flagValue(password)}, {"--token ", 0, flagValue(token)}, {"--api-key ", 0, flagValue(token)},
-		{"-u ", 0, userValue}, {"--user ", 0, userValue},
+		{"-u ", 0, userValue}, {"--user ", 0, userValue}, {"-p", 0, shortPassword},
 	}},
 }
 
@@ -95,4 +95,16 @@ func userValue(s string, at int) span {
 		return span{}
 	}
 	return valueAt(s, at+1, key{kind: password, literal: true})
+}
+
+// shortPassword takes the password that MySQL's programs and sshpass are given with -p.
+func shortPassword(s string, at int) span {
+	before := s[max(0, at-200):at]
+	before = before[strings.LastIndexAny(before, "\n;|&")+1:]
+	if strings.HasSuffix(before, "sshpass -p") {
+		at = blanks.end(s, at)
+	} else if !strings.HasSuffix(before, " -p") || !strings.Contains(before, "mysql") && !strings.Contains(before, "mariadb") || !strings.Contains(before, " -u") {
+		return span{}
+	}
+	return valueAt(s, at, key{kind: password, literal: true})
 }

@@ -34,6 +34,7 @@ func TestMaskTakesSecrets(t *testing.T) {
 		`{\"apiKey\":\"«` + random + `»\"}`,
 		`password := "«hunter2»"`,
 		"the password: «Tr0ub4dor!» works",
+		"mysql -u root -p«S3cr3tPass» db; sshpass -p «hunter2» ssh host; mkdir -p builds",
 		"login --password «hunter2» --token «" + random + "»",
 		"-----BEGIN RSA PRIVATE KEY-----«\n" + random + random + "\n" + random + "==\n»-----END RSA PRIVATE KEY-----",
 	} {
