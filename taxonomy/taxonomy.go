@@ -52,10 +52,11 @@ func Load(nameOrPath string) (*data.Taxonomy, error) {
 	text, err := textio.ReadFile(nameOrPath)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, data.BadSetting("%s is neither a file nor a built-in taxonomy (skills, mast)", nameOrPath)
-	} else if err != nil {
-		return nil, err
 	}
-	t, err := parse(text)
+	var t *data.Taxonomy
+	if err == nil {
+		t, err = parse(text)
+	}
 	if err == nil {
 		if t.Name == "" {
 			t.Name, _, _ = strings.Cut(strings.TrimLeft(filepath.Base(nameOrPath), "."), ".")

@@ -38,6 +38,9 @@ var (
 	wrappers = strings.Fields("sudo env time timeout nohup exec command nice uv poetry pipenv npx run")
 )
 
+// sedSearch is a script with which sed only counts lines, or prints those that match.
+var sedSearch = regexp.MustCompile(`^(?:\$=|/[^/]+/p|s/.*/p)$`)
+
 // scriptedCommand finds the commands in Codex's JavaScript form of a call.
 var scriptedCommand = regexp.MustCompile(`\bcmd"?:\s*("(?:[^"\\]|\\.)*")`)
 
@@ -49,18 +52,19 @@ type shell struct {
 	touches []touch
 }
 
-// shellTouches lists the files that a command line, run in dir, reads, runs and writes.
-func shellTouches(script, dir string) []touch {
+// shellTouches lists the files that a command line, run in dir, reads, runs and
+// writes, and returns the folder in which it ends.
+func shellTouches(script, dir string) ([]touch, string) {
 	sh := shell{dir: dir, vars: map[string]string{}}
 	if !strings.Contains(script, "tools.exec_command(") {
 		sh.script(script, true)
-		return sh.touches
+		return sh.touches, sh.dir
 	}
 	for _, match := range scriptedCommand.FindAllStringSubmatch(script, -1) {
 		command, _ := jsonio.String(jsonio.Raw(match[1]))
 		sh.script(command, true)
 	}
-	return sh.touches
+	return sh.touches, sh.dir
 }
 
 // script takes the statements up to the first that does not parse. shown says
@@ -139,7 +143,7 @@ func (sh *shell) command(args []string, shown bool) {
 	case inPlace || name == "tee":
 		sh.touch(writes, operands...)
 	case slices.Contains(viewers, name):
-		if shown {
+		if shown && (name != "sed" || !slices.ContainsFunc(args, sedSearch.MatchString)) {
 			sh.touch(reads, operands...)
 		}
 	case slices.Contains(interpreters, name):

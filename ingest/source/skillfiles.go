@@ -19,10 +19,15 @@ var installedDir = regexp.MustCompile(`(^|/)(\.[\w-]+|\.config/[\w-]+|\.[\w-]+/p
 // fileError matches what programs say of a file that they cannot read.
 var fileError = regexp.MustCompile(`(?i)no such file|does not exist|not found|permission denied|cannot find`)
 
-// A skillTouch is an event that happens if its tool call succeeds.
+// terminals are the tools whose shell stays in the folder that it was sent to.
+var terminals = []string{"bash_command", "bash_session", "execute_bash", "terminal"}
+
+// A skillTouch is an event that happens if its tool call succeeds. A load that
+// names no skill stands for any that the result may show.
 type skillTouch struct {
 	data.SkillEvent
-	shell bool
+	// command is the call's text, if it ran in a shell.
+	command string
 }
 
 func isSkillFile(file string) bool { return strings.EqualFold(path.Base(file), "SKILL.md") }
@@ -48,6 +53,22 @@ func (d *detector) locate(skill, location string) {
 	} else if folder := folderOf(skill); d.byFolder[folder] == "" || folder == skill {
 		d.byFolder[folder] = skill
 	}
+}
+
+// expand spells out a path that starts at a home folder or a variable, if its
+// rest is that of a skill whose folder is known.
+func (d *detector) expand(file string) string {
+	if !strings.HasPrefix(file, "~/") && !strings.HasPrefix(file, "$/") {
+		return file
+	}
+	for dir := path.Dir(file); strings.Count(dir, "/") > 1; dir = path.Dir(dir) {
+		for _, known := range slices.Sorted(maps.Keys(d.byDir)) {
+			if strings.HasSuffix(known, dir[1:]) {
+				return known + file[len(dir):]
+			}
+		}
+	}
+	return file
 }
 
 // owner returns the skill whose folder holds a file, if that skill was offered,
@@ -76,16 +97,20 @@ func mayNameSkill(s string) bool { return strings.Contains(s, "kill") || strings
 func (t *Thread) observeCall(call data.Step, dir string) {
 	t.watch.replied, t.watch.command = true, ""
 	var touches []touch
+	var command string
 	switch call.Action {
 	case data.ActionRead:
 		touches = []touch{{reads, resolve(dir, call.Target)}}
 	case data.ActionWrite, data.ActionEdit:
 		touches = []touch{{writes, resolve(dir, call.Target)}}
 	case data.ActionShell:
-		if !mayNameSkill(call.Text) && !mayNameSkill(dir) {
+		if dir = cmp.Or(t.watch.dir, dir); !mayNameSkill(call.Text) && !mayNameSkill(dir) {
 			return
 		}
-		touches = shellTouches(call.Text, dir)
+		if touches, dir = shellTouches(call.Text, dir); slices.Contains(terminals, call.Tool) {
+			t.watch.dir = dir
+		}
+		command = call.Text
 	default:
 		return
 	}
@@ -97,16 +122,21 @@ func (t *Thread) observeCall(call data.Step, dir string) {
 	for _, touched := range touches {
 		e := t.rec.eventOf(touched)
 		e.Step = call.Step
-		if awaited := (skillTouch{e, call.Action == data.ActionShell}); e.Skill != "" && !slices.Contains(t.watch.touches, awaited) {
+		if awaited := (skillTouch{e, command}); e.Skill != "" && !slices.Contains(t.watch.touches, awaited) {
 			t.watch.touches = append(t.watch.touches, awaited)
 		}
+	}
+	edits := slices.ContainsFunc(touches, func(touched touch) bool { return touched.access == writes && isSkillFile(touched.path) })
+	if (command != "" || call.Action == data.ActionRead) && !edits && t.mayShowSkills(call.Text) {
+		t.watch.touches = append(t.watch.touches, skillTouch{data.SkillEvent{Event: data.SkillLoaded, Route: data.RouteFileRead, Step: call.Step}, command})
 	}
 }
 
 // eventOf says what an access means for a skill; the event names none if nothing.
 func (r *Recorder) eventOf(touched touch) data.SkillEvent {
 	d := &r.skills
-	e := data.SkillEvent{Skill: d.owner(touched.path), Path: touched.path}
+	file := d.expand(touched.path)
+	e := data.SkillEvent{Skill: d.owner(file), Path: file}
 	if isSkillFile(e.Path) {
 		// Where the log shows what was offered, a SKILL.md that is neither listed
 		// nor installed is a project's source file, even under an offered name.
@@ -146,39 +176,24 @@ func (t *Thread) observeResult(result data.Step, all bool) {
 	if result.Action == data.ActionSkill {
 		t.observeSkillTool(result)
 	}
+	var loads, others []skillTouch
 	t.watch.touches = slices.DeleteFunc(t.watch.touches, func(awaited skillTouch) bool {
-		if !all && awaited.Step != result.CallStep {
+		switch {
+		case !all && awaited.Step != result.CallStep:
 			return false
+		case awaited.Event == data.SkillLoaded:
+			loads = append(loads, awaited)
+		case awaited.failure(result) == "":
+			others = append(others, awaited)
 		}
-		e := awaited.SkillEvent
-		switch cause := awaited.failure(result); {
-		case cause != "" && e.Event != data.SkillLoaded:
-			return true
-		case cause != "":
-			e.Event, e.Cause = data.SkillLoadFailed, cause
-		case e.Event == data.SkillLoaded && !strings.Contains(result.Text, "description:") && t.hasLoaded(e.Skill):
-			e.Event, e.Route = data.SkillFileRead, "" // a later part of a file that is read in pieces
-		case e.Event == data.SkillLoaded:
-			e.Body, e.BodyStep = withoutHeader(result.Text), result.Step
-		}
-		t.event(e)
 		return true
 	})
-}
-
-func (t *Thread) hasLoaded(skill string) bool {
-	return slices.ContainsFunc(t.rec.skills.events, func(e data.SkillEvent) bool {
-		return e.Event == data.SkillLoaded && e.ThreadID == t.ID && e.Skill == skill
-	})
-}
-
-// withoutHeader drops the lines that Codex puts above a command's output,
-// which would make every load of one skill a different text.
-func withoutHeader(output string) string {
-	if header, body, ok := strings.Cut(output, "\nOutput:\n"); ok && strings.Contains(header, "Wall time") {
-		return body
+	if len(loads) > 0 {
+		t.settleLoads(loads, result)
 	}
-	return output
+	for _, done := range others {
+		t.event(done.SkillEvent)
+	}
 }
 
 // failure returns why an access did not happen, or "". A command line can fail
@@ -194,7 +209,7 @@ func (s skillTouch) failure(result data.Step) string {
 		}
 	}
 	unread := s.Event == data.SkillLoaded && !strings.Contains(result.Text, "description:")
-	if result.Failed && (!s.shell || unread) {
+	if result.Failed && (s.command == "" || unread) {
 		return causeOf(result.Text)
 	}
 	return ""
@@ -221,6 +236,21 @@ func (d *detector) noteMentions(text string) {
 	}
 }
 
+// withoutSourceFiles drops the reads that were taken for loads before a listing
+// showed that the file is no skill of the agent's.
+func withoutSourceFiles(events []data.SkillEvent) []data.SkillEvent {
+	known := map[string]bool{}
+	for _, e := range events {
+		if e.Event == data.SkillOffered || e.Event == data.SkillLoaded && e.Route != data.RouteFileRead {
+			known[skillDir(e.Path)] = true
+		}
+	}
+	return slices.DeleteFunc(events, func(e data.SkillEvent) bool {
+		dir := path.Dir(e.Path)
+		return isSkillFile(e.Path) && (e.Route == data.RouteFileRead || e.Event == data.SkillFileRead) && !known[dir] && !installedDir.MatchString(dir)
+	})
+}
+
 // finish fills the trial's summary of skills and returns its events.
 func (d *detector) finish(trial *data.Trial) []data.SkillEvent {
 	builtin, edited := map[string]bool{}, map[string]bool{}
@@ -232,6 +262,9 @@ func (d *detector) finish(trial *data.Trial) []data.SkillEvent {
 	}
 	// Reading a SKILL.md that one also edits is part of the editing.
 	events := slices.DeleteFunc(d.events, func(e data.SkillEvent) bool { return e.Route == data.RouteFileRead && edited[e.Skill] })
+	if d.listed && trial.Task == "" {
+		events = withoutSourceFiles(events)
+	}
 	offered := map[string]bool{}
 	for i := range events {
 		e := &events[i]

@@ -12,6 +12,9 @@ import (
 // baseDirectory opens the body of a skill that Claude Code loads from a folder.
 const baseDirectory = "Base directory for this skill: "
 
+// notices open what Claude Code may write after a command, other than a skill's body.
+var notices = []string{"<local-command", "<system-", "<bash-", "<task-notification", "<ide_", "<user-"}
+
 // A detector finds a trial's skill events in its steps, as they are recorded.
 type detector struct {
 	events []data.SkillEvent
@@ -37,6 +40,8 @@ type skillWatch struct {
 	command     string
 	commandStep int32
 	replied     bool
+	// dir is where a terminal was last sent, if that may matter.
+	dir string
 }
 
 func newDetector() detector {
@@ -144,7 +149,7 @@ func (t *Thread) observeText(s data.Step) {
 		name := restOfLine(text, "Skill not found: ")
 		t.event(data.SkillEvent{Skill: name, Event: data.SkillLoadFailed, Step: s.Step, Route: data.RouteTool, Cause: "not found"})
 	case (s.Kind != data.StepUser || !w.replied) && t.observeListing(s):
-	case s.Kind == data.StepContext && !strings.HasPrefix(text, "<") && t.wasOffered(command):
+	case s.Kind == data.StepContext && !hasAnyPrefix(text, notices) && t.wasOffered(command):
 		load.Skill, load.Route, load.Step = command, data.RouteSlash, w.commandStep
 		t.event(load)
 	}

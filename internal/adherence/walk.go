@@ -52,7 +52,7 @@ func (w *walk) follow(g *guide, u Use) Use {
 		}
 	}
 	for _, e := range w.SkillEvents {
-		if e.Skill == u.Skill && e.Step > u.LoadStep && (e.Event == data.SkillScriptRun || e.Event == data.SkillFileRead) {
+		if e.Skill == u.Skill && e.Step > u.LoadStep && (e.Event == data.SkillScriptRun || e.Event == data.SkillFileRead && !strings.HasSuffix(e.Path, "SKILL.md")) {
 			u.LastSign = max(u.LastSign, e.Step)
 		}
 	}

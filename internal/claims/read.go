@@ -43,7 +43,7 @@ func Read(path string) (claims []Claim, ignored []string, err error) {
 				ignored = append(ignored, name)
 			}
 		}
-		if strings.HasPrefix(row.At(0).Text(), "#") && (row.Get("metric").Missing() || row.Header.Index("metric") == 0) {
+		if len(row.Cells) == 0 || strings.HasPrefix(row.At(0).Text(), "#") && (row.Get("metric").Missing() || row.Header.Index("metric") == 0) {
 			return nil
 		}
 		stated, err := parseRow(row)

@@ -86,7 +86,11 @@ func afterSign(s string, at int) int {
 
 // keyBefore reads the name that ends before the sign at a place.
 func keyBefore(s string, sign int) key {
-	end := quotes.start(s, blanks.start(s, sign))
+	end := blanks.start(s, sign)
+	if strings.HasSuffix(s[:end], `"]`) || strings.HasSuffix(s[:end], "']") { // as in environ["API_KEY"]
+		end--
+	}
+	end = quotes.start(s, end)
 	if end < len("sig") || !endsKey[s[end-2]%32][s[end-1]%32] {
 		return key{}
 	}

@@ -11,12 +11,14 @@ type introducer struct {
 	find func(s string, at int) span
 }
 
-// scans group introducers by a byte that they share, which starts a word.
+// scans group introducers by a byte that they share, which starts a word or is in none.
 var scans = []struct {
 	rare        byte
 	introducers []introducer
 }{
 	{'B', []introducer{{"Bearer ", 0, credential}}},
+	{'P', []introducer{{"PASSWORD '", 0, quotedPassword}}},
+	{'<', []introducer{{"<password>", 0, elementText}}},
 	{'K', []introducer{{"PRIVATE KEY-----", 8, keyBlock}, {"PRIVATE KEY BLOCK-----", 8, keyBlock}}},
 	{'-', []introducer{
 		{"--password ", 0, flagValue(password)}, {"--token ", 0, flagValue(token)}, {"--api-key ", 0, flagValue(token)},
@@ -31,7 +33,7 @@ func findIntroduced(s string, spans []span) []span {
 			if skipped < 0 {
 				break
 			}
-			if at += skipped; at > 0 && word[s[at-1]] { // inside a word
+			if at += skipped; at > 0 && word[s[at-1]] && word[scan.rare] { // inside a word
 				at = word.end(s, at) - 1
 				continue
 			}
@@ -97,14 +99,24 @@ func userValue(s string, at int) span {
 	return valueAt(s, at+1, key{kind: password, literal: true})
 }
 
-// shortPassword takes the password that MySQL's programs and sshpass are given with -p.
+// shortPassword takes the password that MySQL's programs, sshpass and docker login are given with -p.
 func shortPassword(s string, at int) span {
 	before := s[max(0, at-200):at]
 	before = before[strings.LastIndexAny(before, "\n;|&")+1:]
-	if strings.HasSuffix(before, "sshpass -p") {
+	if strings.HasSuffix(before, "sshpass -p") || strings.Contains(before, "docker login ") && strings.HasSuffix(before, " -p") {
 		at = blanks.end(s, at)
 	} else if !strings.HasSuffix(before, " -p") || !strings.Contains(before, "mysql") && !strings.Contains(before, "mariadb") || !strings.Contains(before, " -u") {
 		return span{}
 	}
 	return valueAt(s, at, key{kind: password, literal: true})
+}
+
+func quotedPassword(s string, at int) span { return valueAt(s, at-1, key{kind: password}) }
+
+func elementText(s string, at int) span {
+	value, _, closed := strings.Cut(s[at:min(len(s), at+200)], "</")
+	if !closed || isPlaceholder(value) || strings.ContainsAny(value, "<\n") {
+		return span{}
+	}
+	return span{at, at + len(value)}
 }

@@ -35,6 +35,9 @@ func TestMaskTakesSecrets(t *testing.T) {
 		`password := "«hunter2»"`,
 		"the password: «Tr0ub4dor!» works",
 		"mysql -u root -p«S3cr3tPass» db; sshpass -p «hunter2» ssh host; mkdir -p builds",
+		"os.environ['SERVICE_API_KEY'] = '«" + random + "»'",
+		"CREATE USER a WITH PASSWORD '«hunter2»'; a<b c<password>«swordfish»</password>",
+		"docker login -u me -p «hunter2» host",
 		"login --password «hunter2» --token «" + random + "»",
 		"-----BEGIN RSA PRIVATE KEY-----«\n" + random + random + "\n" + random + "==\n»-----END RSA PRIVATE KEY-----",
 	} {

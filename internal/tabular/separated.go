@@ -159,7 +159,7 @@ func isFilled(cell string) bool { return strings.TrimSpace(cell) != "" }
 // isFiller reports whether a row is empty, closes a code fence, rules off a
 // Markdown header, or repeats the header as joined files do.
 func (s *scan) isFiller(cells []string) bool {
-	drawsOnly := !slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(cell, " \t`-:") != "" })
+	drawsOnly := !slices.ContainsFunc(cells, func(cell string) bool { return isFilled(strings.Trim(cell, " \t`-:")) })
 	return drawsOnly || slices.EqualFunc(cells, s.row.Header.Names, func(cell, name string) bool {
 		return strings.Trim(cell, " \ufeff") == name
 	})

@@ -92,6 +92,7 @@ func (s *Scanner) Scan(t *data.Transcript) *Facts {
 	r.fits()
 	r.windows()
 	r.children()
+	r.dropInherited()
 	for _, doc := range t.Docs(data.DocSkill) {
 		r.facts.Assigned = append(r.facts.Assigned, []string{strings.Clone(doc.Name), strings.Clone(skillfile.Parse(doc.Text).Name)})
 	}
@@ -147,6 +148,26 @@ func (r *reading) failures() {
 		if e.Event == data.SkillLoadFailed {
 			recovered := slices.ContainsFunc(r.facts.Loads, func(l Load) bool { return l.Skill == e.Skill && l.Step > e.Step })
 			r.facts.Failures = append(r.facts.Failures, Failure{strings.Clone(e.Skill), strings.Clone(e.Cause), e.Step, recovered})
+		}
+	}
+}
+
+// dropInherited leaves to an earlier log what a resumed one only copies from it:
+// all before its first call of its own. Skills loaded then still cost it tokens.
+func (r *reading) dropInherited() {
+	th := r.threads[data.MainThread]
+	if th == nil || r.Trial.Task != "" || len(th.calls) == 0 || !slices.ContainsFunc(th.between(0, th.calls[0].Step), byModel) {
+		return
+	}
+	f, own := r.facts, th.calls[0].Step
+	f.Failures = slices.DeleteFunc(f.Failures, func(x Failure) bool { return x.Step > 0 && x.Step < own })
+	f.Children = slices.DeleteFunc(f.Children, func(c Child) bool {
+		child := r.threads[c.Thread]
+		return child.SpawnStep > 0 && child.SpawnStep < own && len(child.calls) == 0
+	})
+	for i := range f.Loads {
+		if l := &f.Loads[i]; l.Step < own && th.turnEnd(l.Step) <= own {
+			l.Following, l.Skipped, l.Broken, l.Again, l.Via = "", nil, nil, false, ""
 		}
 	}
 }
