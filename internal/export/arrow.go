@@ -4,10 +4,10 @@ import (
 	"errors"
 	"io"
 
-	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/arrow/array"
-	"github.com/apache/arrow/go/v17/arrow/ipc"
-	"github.com/apache/arrow/go/v17/arrow/memory"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/trajstat/trajstat/data/store"
 )
@@ -97,7 +97,7 @@ func (e *arrowEncoder) add(column array.Builder, v store.Value) {
 }
 
 func (e *arrowEncoder) flush() error {
-	record := e.batch.NewRecord()
+	record := e.batch.NewRecordBatch()
 	defer record.Release()
 	e.pending = 0
 	return e.stream.Write(record)

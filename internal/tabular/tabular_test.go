@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/arrow/array"
-	"github.com/apache/arrow/go/v17/arrow/ipc"
-	"github.com/apache/arrow/go/v17/arrow/memory"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/parquet-go/parquet-go"
 	"golang.org/x/text/encoding/unicode"
 
@@ -198,7 +198,7 @@ func TestWrittenTextStaysTextAndReadsBack(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{clean, cleanJSON, "[" + cleanJSON, "task_id;reward\na;0,5\n", asParquet(f), asArrow(f)} {
+	for _, seed := range []string{clean, cleanJSON, "[" + cleanJSON, "task_id;reward\na;0,5\n", "task_id,reward\n\u00a0,\v\n", asParquet(f), asArrow(f)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
@@ -217,4 +217,16 @@ func FuzzRead(f *testing.F) {
 			return nil
 		})
 	})
+}
+
+func TestNoDamagedByteOfAnArrowFileEndsTheProgram(t *testing.T) {
+	sound, refused := asArrow(t), 0
+	for i := range len(sound) {
+		if Read(save(t, sound[:i]+"\x7f"+sound[i+1:]), known, func(*Row) error { return nil }) != nil {
+			refused++
+		}
+	}
+	if refused == 0 {
+		t.Error("no damage was noticed")
+	}
 }
