@@ -3,6 +3,7 @@ package claims
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/internal/report"
@@ -69,18 +70,29 @@ func Check(claims []Claim, study *data.Study, results data.Results) Outcome {
 	return o
 }
 
+// rates are the metrics that lie between -1 and 1. A claim on another scale
+// could otherwise hold whatever the study found.
+var rates = []data.Metric{
+	data.SuccessRate, data.SuccessDiff, data.PassAtK, data.PassPowK, data.TasksHelped, data.TasksHarmed, data.DetectableDiff,
+	data.SuccessRateSensitivity, data.SuccessDiffSensitivity, data.ModeShare, data.ModeDiff, data.ModeFixed, data.ModeIntroduced,
+	data.CategoryShare, data.CategoryDiff, data.MechanismShare, data.MechanismDiff, data.NetEffectShare, data.Agreement, data.Kappa,
+	data.JudgeCoverage, data.ModePrecision, data.ModeRecall, data.ModeShareCorrected, data.Precision, data.Recall, data.F1,
+	data.NothingChosen, data.ChancePrecision, data.ChanceRecall, data.SuccessByGold, data.SkillEffect, data.ContextShare, data.PeakLowerShare,
+}
+
 func (r *Result) decide(e *data.Estimate) {
 	r.Estimate, r.Found = e, r.Field.of(e)
-	bounded := r.Relation != equal && e.Low != nil && e.High != nil && (r.Field == estimate || r.Field == low || r.Field == high)
+	onScale := r.Field == estimate || r.Field == low || r.Field == high
+	bounded := onScale && r.Relation != equal && e.Low != nil && e.High != nil
 	switch {
 	case r.Found == nil:
 		r.Verdict, r.Reason = Inconclusive, "the study gives no "+string(r.Field)+" for it"
+	case onScale && slices.Contains(rates, e.Metric) && (math.Abs(r.Value) > 1 || r.Tolerance >= 1):
+		r.Verdict, r.Reason = Fails, "rates are fractions; add % if that was meant"
 	case r.meets(*r.Found):
 		r.Verdict = Holds
 	case bounded && (r.meets(*e.Low) || r.meets(*e.High)):
 		r.Verdict, r.Reason = Inconclusive, fmt.Sprintf("the interval, %s to %s, allows either answer", write(*e.Low), write(*e.High))
-	case math.Abs(*r.Found) <= 1 && math.Abs(r.Value) > 1 && r.meets(100**r.Found):
-		r.Verdict, r.Reason = Fails, "rates are fractions; add % if that was meant"
 	default:
 		r.Verdict = Fails
 	}

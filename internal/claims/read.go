@@ -145,9 +145,9 @@ func (c *Claim) parse(statement, tolerance tabular.Cell) (err error) {
 		return fmt.Errorf("%s: a bound takes no tolerance", c.Field)
 	case c.Relation != equal:
 	case parts[4] != "":
-		c.Tolerance, err = parseNumber(statement.Part(parts[4]))
+		c.Tolerance, err = parseTolerance(statement.Part(parts[4]), parts[3])
 	case !tolerance.Missing():
-		c.Tolerance, err = parseNumber(tolerance.Part(strings.TrimPrefix(tolerance.Text(), "±")))
+		c.Tolerance, err = parseTolerance(tolerance.Part(strings.TrimPrefix(tolerance.Text(), "±")), parts[3])
 	case !whole:
 		c.Tolerance = rounding(statement.Part(parts[3]), c.Value)
 	}
@@ -166,6 +166,15 @@ func parseNumber(c tabular.Cell) (float64, error) {
 		return 0, cmp.Or(err, fmt.Errorf("%q is not a number", c.Text()))
 	}
 	return *x, nil
+}
+
+// parseTolerance reads a bare number in the unit of the value beside it.
+func parseTolerance(c tabular.Cell, value string) (float64, error) {
+	inPoints := func(text string) bool { return strings.HasSuffix(text, "%") || pointsUnit.MatchString(text) }
+	if inPoints(value) && !inPoints(c.Text()) {
+		c = c.Part(c.Text() + "%")
+	}
+	return parseNumber(c)
 }
 
 // loosestRate is the most that rounding may excuse in a fraction. Spreadsheets
