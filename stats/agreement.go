@@ -146,33 +146,46 @@ func (g *agreement) confusion() (rows []data.Estimate) {
 // corrected estimates each arm's shares from the judge's labels and from the
 // reference's on a random sample.
 func (g *agreement) corrected(source string) (rows []data.Estimate) {
-	drawn, others := map[string][]*data.Trial{}, map[string][]*data.Trial{}
+	byArm := map[string][]*data.Trial{}
 	for i := range g.study.Trials {
-		switch t := &g.study.Trials[i]; {
-		case g.judged[t].modes == nil:
-		case g.reference[t].random:
-			drawn[t.Arm] = append(drawn[t.Arm], t)
-		default:
-			others[t.Arm] = append(others[t.Arm], t)
+		if t := &g.study.Trials[i]; g.judged[t].modes != nil {
+			byArm[t.Arm] = append(byArm[t.Arm], t)
 		}
 	}
 	for _, m := range g.study.Taxonomy.Modes {
 		for _, arm := range g.study.Intake.Arms {
-			if len(drawn[arm]) < fewestToCorrect {
+			drawn, others := g.marked(byArm[arm], m.ID)
+			if len(drawn) < fewestToCorrect {
 				continue
 			}
-			var truth, judged []float64
-			for _, t := range drawn[arm] {
-				truth, judged = append(truth, g.reference[t].has(m.ID)), append(judged, g.judged[t].has(m.ID))
+			in := g.trials.Corrected(drawn, others)
+			e := g.row(data.ModeShareCorrected, m.ID, in, len(drawn)+len(others))
+			if e.Arm, e.Source = arm, source; e.Low != nil && g.study.Settings.Cluster != data.ClusterNone {
+				e.Method = string(in.Method) + " over tasks"
 			}
-			hits := 0
-			for _, t := range others[arm] {
-				hits += int(g.judged[t].has(m.ID))
-			}
-			e := g.row(data.ModeShareCorrected, m.ID, g.trials.Corrected(truth, judged, hits, len(others[arm])), len(truth)+len(others[arm]))
-			e.Arm, e.Source = arm, source
 			rows = append(rows, e)
 		}
 	}
 	return rows
+}
+
+// marked says which trials have a mode, parting those drawn at random from the others.
+func (g *agreement) marked(trials []*data.Trial, mode string) (drawn, others []estimate.Marked) {
+	clusters := map[string]int{}
+	for _, t := range trials {
+		unit := cmp.Or(t.Task, t.ID)
+		if g.study.Settings.Cluster == data.ClusterNone {
+			unit = t.ID
+		}
+		if _, known := clusters[unit]; !known {
+			clusters[unit] = len(clusters)
+		}
+		marked := estimate.Marked{Judged: g.judged[t].has(mode), Truth: g.reference[t].has(mode), Cluster: clusters[unit]}
+		if g.reference[t].random {
+			drawn = append(drawn, marked)
+		} else {
+			others = append(others, marked)
+		}
+	}
+	return drawn, others
 }

@@ -11,6 +11,8 @@ import (
 // labels estimates the shares of what the reported judge said of each trial.
 type labels struct {
 	modes *tags
+	// multiLabel says that having no mode is itself an answer.
+	multiLabel bool
 	// families has the modes, the categories and the mechanisms.
 	families [][]measure.Quantity
 	// contrasts are the judge's, between trials that the study holds.
@@ -30,6 +32,7 @@ func newLabels(study *data.Study, s *measure.Study) *labels {
 		return l
 	}
 	rowsOf := indexRows(s)
+	l.multiLabel = taxonomy.MultiLabel
 	l.readModes(study, s, rowsOf)
 	mechanisms := newTags(len(s.Rows))
 	id := taxonomy.ID()
@@ -103,14 +106,21 @@ func (l *labels) readModes(study *data.Study, s *measure.Study, rowsOf map[strin
 // pair of arms are adjusted together.
 func (l *labels) estimates(p *measure.Part) []data.Estimate {
 	var rows []data.Estimate
+	named := map[string]bool{} // the arms in which some trial has a mode
 	for _, family := range l.families {
 		var diffs []data.Estimate
 		for _, q := range family {
-			rows = append(rows, p.Means(q)...)
-			if q.Level != data.Undetermined && q.Level != data.Unlabelled {
-				diffs = append(diffs, p.Diffs(q)...)
+			shares := p.Means(q)
+			if rows = append(rows, shares...); q.Level == data.Undetermined || q.Level == data.Unlabelled {
+				continue
+			}
+			diffs = append(diffs, p.Diffs(q)...)
+			for _, e := range shares {
+				named[e.Arm] = named[e.Arm] || e.Value > 0 || l.multiLabel
 			}
 		}
+		// An arm of which the judge could say nothing is not an arm without those modes.
+		diffs = slices.DeleteFunc(diffs, func(e data.Estimate) bool { return !named[e.Arm] || !named[e.Baseline] })
 		measure.Holm(diffs, func(e *data.Estimate) [2]string { return [2]string{e.Arm, e.Baseline} })
 		rows = append(rows, diffs...)
 	}

@@ -25,8 +25,8 @@ type retrieval struct {
 // queryFactors divide and slice queries without being asked for.
 var queryFactors = append(slices.Clone(data.DesignFactors), "ranker")
 
-// A series is the queries of one measure and, where real runs of several arms
-// made them, one arm.
+// A series is the queries of one measure and, where several arms' runs or
+// several selecting models made them, one arm or model.
 type series struct{ measure, arm, source string }
 
 // A query is a selection, scored. What does not apply is [measure.Unknown].
@@ -84,6 +84,8 @@ func findSeries(selections []data.Selection, trials []*data.Trial, factors map[d
 		key, t := series{measure: selections[i].Measure}, trials[i]
 		if key.arm = factors[selections[i].Factors].Get("arm"); t != nil {
 			key.arm = t.Arm
+		} else if key.measure == data.MeasureSelection && !selections[i].Ingested {
+			key.arm = selections[i].Source
 		}
 		return key, len(selections[i].Gold) > 0 && (t == nil || !t.Control)
 	}

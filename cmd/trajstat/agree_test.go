@@ -40,3 +40,13 @@ func TestASheetMeasuresAndCorrectsTheJudge(t *testing.T) {
 	r.wantValue(row{metric: data.ModeShareCorrected, arm: data.ArmAll, level: format}, 0.25)
 	wantMatch(t, reportIn(t, r.dir)["report.md"], `figures/confusion\S*\.svg`)
 }
+
+func TestAPersonsLabelIsSetAsideWhileTheOutcomeDoesNotFit(t *testing.T) {
+	j := newJudged(t, 2)
+	trajstat(t, "analyze", j.input, "-o", j.dir)
+	trajstat(t, "agree", j.dir, writeFile(t, filepath.Join(t.TempDir(), "sheet.csv"), "trial_id,mode\nraw-0,algorithmic_logic_error\nskill-0,autonomous_clean_success\n"))
+	for passAt, want := range map[string]int64{"0": 1, "1": 2} {
+		r := resultIn(t, j.dir, "analyze", j.input, "-o", j.dir, "--pass-at", passAt)
+		wantEqual(t, "labels compared at --pass-at "+passAt, *r.estimate(row{metric: data.Agreement}).Denominator, want)
+	}
+}

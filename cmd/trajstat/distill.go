@@ -30,7 +30,7 @@ and the manifests that analyze reads.`,
 	flags.SortFlags = false
 	flags.StringVarP(&o.Dir, "out", "o", "trajstat-distilled", "write the experiment in `DIR`")
 	mixtures := flags.StringSlice("mixtures", []string{"5s0f", "4s1f", "3s2f", "2s3f", "1s4f", "0s5f"}, "`MIXTURES` of successes and failures")
-	flags.Var((*ruleList)(&o.From), "from", "use only trials with `FIELD=VALUE`: agent, model, task, arm or a factor; repeatable (default arm=raw, if there is one)")
+	flags.Var((*ruleList)(&o.From), "from", "use only trials with `FIELD=VALUE`: agent, model, task, arm or a factor; repeatable (default: the baseline arm)")
 	flags.Uint64Var(&o.Seed, "seed", data.DefaultSettings().Seed, "seed `N` of the draws")
 	flags.IntVar(&o.Budget, "budget", 6000, "cut each attempt down to `N` characters")
 	flags.StringVar(&o.Model, "model", "", "the `MODEL` that writes skills: anthropic:MODEL, openai:MODEL or claude:MODEL")

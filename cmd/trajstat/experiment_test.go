@@ -3,10 +3,13 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/trajstat/trajstat/data"
 	"github.com/trajstat/trajstat/internal/llm/llmtest"
@@ -126,4 +129,34 @@ func TestRunsOfAnExperimentGetTheirArmAndPool(t *testing.T) {
 	wantEqual(t, "pool size", r.Trial("b").Factor(data.FactorPoolSize), "3")
 	r.wantValue(row{metric: data.Recall, level: data.MeasureUse}, 0)
 	r.wantValue(row{metric: data.Recall, level: data.MeasureMentioned}, 1)
+}
+
+func TestTwoSelectingModelsAreScoredApart(t *testing.T) {
+	dir, skills := filepath.Join(t.TempDir(), "study"), library(t)
+	var r *result
+	for model, reply := range map[string]string{"openai:idle": `{"skills":[]}`, "openai:keen": `{"skills":["plotting"]}`} {
+		server := llmtest.New(t, func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: reply} })
+		r = resultIn(t, dir, append([]string{"retrieval", "select", "-o", dir, "--sizes", "all", "--model", model, "--base-url", server.URL}, skills...)...)
+	}
+	r.wantValue(row{metric: data.Recall, level: data.MeasureSelection, arm: "openai:idle"}, 0)
+	r.wantValue(row{metric: data.Recall, level: data.MeasureSelection, arm: "openai:keen"}, 1.0/3)
+}
+
+func TestEachTaskKeepsTheScriptsOfItsOwnSkill(t *testing.T) {
+	tasks, out := t.TempDir(), filepath.Join(t.TempDir(), "pools")
+	for task, skill := range map[string]string{"one": "sorting", "two": "sorting", "three": "mailing"} {
+		writeFile(t, filepath.Join(tasks, task, "instruction.md"), "Do "+task+".")
+		folder := filepath.Join(tasks, task, "environment", "skills", skill)
+		writeFile(t, filepath.Join(folder, "SKILL.md"), "---\nname: "+skill+"\ndescription: For "+skill+".\n---\nStart "+skill+" with run.sh.")
+		writeFile(t, filepath.Join(folder, "run.sh"), task)
+	}
+	trajstat(t, "retrieval", "pools", "--tasks", tasks, "--skills", tasks, "--sizes", "2", "--regimes", "random", "-o", out)
+	for _, task := range []string{"one", "two"} {
+		scripts, err := doublestar.FilepathGlob(filepath.Join(out, "**", task, "**", "sorting", "run.sh"))
+		check(t, err)
+		wantEqual(t, "scripts of "+task, len(scripts), 1)
+		text, err := os.ReadFile(scripts[0])
+		check(t, err)
+		wantEqual(t, "the script", string(text), task)
+	}
 }

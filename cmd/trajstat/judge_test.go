@@ -144,3 +144,12 @@ func TestJudgeUsageErrorsNameTheFlag(t *testing.T) {
 		}
 	}
 }
+
+func TestStoredContrastsFollowANewBaseline(t *testing.T) {
+	j := newJudged(t, 3)
+	j.label(llmtest.New(t, truthful), "openai:mock")
+	trajstat(t, "ingest", j.input, "-o", j.dir, "--baseline", "skill")
+	r := resultIn(t, j.dir, "report", j.dir, "--judge", "openai:mock")
+	r.wantValue(row{metric: data.NetEffectShare, arm: "raw", baseline: "skill", level: string(data.EffectRegressed)}, 1)
+	wantEqual(t, "mechanisms against the old baseline", slices.ContainsFunc(r.estimates, func(e data.Estimate) bool { return e.Metric == data.MechanismShare }), false)
+}

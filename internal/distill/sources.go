@@ -119,15 +119,15 @@ func (p *Plan) addTask(task, instruction string, passes, failures []attempt, pla
 	}
 }
 
-// chooseTrials applies --from. Unless that names arms, a study with a raw arm
-// gives only that, since guidance should not be made from runs that had some.
+// chooseTrials applies --from. Unless that names arms, only the baseline
+// counts, since guidance should not be made from runs that had some.
 func chooseTrials(study *data.Study, from []data.Rule) ([]data.Trial, error) {
 	wanted := map[string][]string{}
 	for _, rule := range from {
 		wanted[rule.Name] = append(wanted[rule.Name], rule.Value)
 	}
-	if wanted["arm"] == nil && slices.Contains(study.Intake.Arms, data.ArmRaw) {
-		wanted["arm"] = []string{data.ArmRaw}
+	if wanted["arm"] == nil && len(study.Intake.Arms) > 1 {
+		wanted["arm"] = study.Intake.Arms[:1]
 	}
 	trials := slices.DeleteFunc(slices.Clone(study.Trials), func(t data.Trial) bool { return t.Task == "" || t.Control })
 	if len(trials) == 0 {

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/trajstat/trajstat/internal/skillfile"
 	"github.com/zeebo/xxh3"
 	"go.yaml.in/yaml/v3"
 )
@@ -83,7 +84,11 @@ func (f *folder) linkSkills(dir string, skills []*Skill) error {
 // store puts a skill in the library, under a hash that keeps versions of it apart.
 func (f *folder) store(s *Skill) (string, error) {
 	text := s.text()
-	dir := fmt.Sprintf("library/%012x/%s", xxh3.Hash(text)>>16, fileName(s.Name))
+	version := xxh3.Hash(text)
+	if s.File != "" {
+		version ^= skillfile.Bundled(s.File)
+	}
+	dir := fmt.Sprintf("library/%012x/%s", version>>16, fileName(s.Name))
 	if _, err := f.root.Stat(dir); err == nil {
 		return dir, nil
 	}

@@ -47,26 +47,3 @@ func (r *Run) newJudge(name string, options JudgeOptions) (taxonomy.Judge, *llm.
 	}
 	return nil, nil, err
 }
-
-// withoutStale returns the study without what a model said of trials whose
-// transcript or outcome has changed since.
-func withoutStale(study *data.Study) *data.Study {
-	type verdict struct{ judge, taxonomy, trial string }
-	stale := map[verdict]bool{}
-	for i := range study.Labels {
-		if l := &study.Labels[i]; l.JudgeKind == data.KindModel {
-			if t := study.Trial(l.TrialID); t != nil && model.Stale(l, t) {
-				stale[verdict{l.Judge, l.Taxonomy, l.TrialID}] = true
-			}
-		}
-	}
-	if len(stale) == 0 {
-		return study
-	}
-	fresh := *study
-	fresh.Labels = slices.DeleteFunc(slices.Clone(study.Labels), func(l data.Label) bool { return stale[verdict{l.Judge, l.Taxonomy, l.TrialID}] })
-	fresh.Contrasts = slices.DeleteFunc(slices.Clone(study.Contrasts), func(c data.Contrast) bool {
-		return stale[verdict{c.Judge, c.Taxonomy, c.TrialID}] || stale[verdict{c.Judge, c.Taxonomy, c.BaselineTrialID}]
-	})
-	return &fresh
-}

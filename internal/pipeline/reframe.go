@@ -100,11 +100,7 @@ func storedLabels(study *data.Study) string {
 	return cmp.Or(strings.Join(names, ", "), "none")
 }
 
-// reverseEffect is the net effect seen from the other arm.
-var reverseEffect = map[data.NetEffect]data.NetEffect{data.EffectFixed: data.EffectRegressed, data.EffectRegressed: data.EffectFixed}
-
 // turnContrasts makes groups and contrasts follow a new order of arms.
-// Mechanisms were judged against the old baseline, and go.
 func turnContrasts(study *data.Study) {
 	place := func(arm string) int { return slices.Index(study.Intake.Arms, arm) }
 	study.Groups, study.Contrasts = slices.Clone(study.Groups), slices.Clone(study.Contrasts)
@@ -113,15 +109,7 @@ func turnContrasts(study *data.Study) {
 		g.Members = slices.SortedFunc(slices.Values(g.Members), func(a, b data.Member) int { return place(a.Arm) - place(b.Arm) })
 	}
 	for i := range study.Contrasts {
-		c := &study.Contrasts[i]
-		c.Mechanism, c.MechanismReason = "", ""
-		if place(c.Arm) < place(c.Baseline) {
-			c.Arm, c.Baseline, c.TrialID, c.BaselineTrialID = c.Baseline, c.Arm, c.BaselineTrialID, c.TrialID
-			c.Fixed, c.Introduced = c.Introduced, c.Fixed
-			if effect, ok := reverseEffect[c.NetEffect]; ok {
-				c.NetEffect = effect
-			}
-		}
+		turn(&study.Contrasts[i], study.Intake.Arms)
 	}
 }
 

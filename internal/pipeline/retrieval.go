@@ -136,16 +136,23 @@ func (r *Run) storeSelections(rows []data.Selection, superseded func(data.Select
 	if err != nil {
 		return err
 	}
-	replaced := ""
+	replaced, lost, renewed := "", 0, map[string]bool{}
+	for _, s := range rows {
+		renewed[s.ID] = true
+	}
 	held = slices.DeleteFunc(held, func(s data.Selection) bool {
 		if s.Ingested || !superseded(s) {
 			return false
 		}
-		replaced = s.Source
+		if replaced = s.Source; !renewed[s.ID] {
+			lost++
+		}
 		return true
 	})
 	if replaced != "" && replaced != rows[0].Source {
 		r.Console.Note("This replaces the ranking by %s; give each ranker its own -o to keep both.", replaced)
+	} else if lost > 0 {
+		r.Console.Note("This replaces %s from other pools; name all sizes and regimes in one command, or give each its own -o.", textio.Count(lost, "earlier answer"))
 	}
 	change, err := r.Folder.Change()
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -30,6 +31,9 @@ type Skill struct {
 	// Path is the skill's SKILL.md, or empty for a row of a table.
 	Path   string
 	Vector []float32
+
+	// bundled fingerprints the other files of a skill that has the text of another.
+	bundled uint64
 }
 
 // summary is what a ranker sees of a skill, as an agent does before it loads one.
@@ -93,7 +97,37 @@ func (s *Skill) describe() {
 
 // identity is the same for one skill stored in several places.
 func (s *Skill) identity() uint64 {
-	return xxh3.HashString(s.Name+"\x00"+s.Description) ^ xxh3.HashStringSeed(s.Body, 1)
+	return xxh3.HashString(s.Name+"\x00"+s.Description) ^ xxh3.HashStringSeed(s.Body, 1) ^ s.bundled
+}
+
+// tellApart fingerprints the folders of skills that have the same text.
+func tellApart(skills []Skill, tasks []Task) {
+	alike := map[uint64][]*Skill{}
+	note := func(skills []Skill) {
+		for i := range skills {
+			if s := &skills[i]; s.Path != "" {
+				alike[s.identity()] = append(alike[s.identity()], s)
+			}
+		}
+	}
+	note(skills)
+	for i := range tasks {
+		note(tasks[i].own)
+	}
+	for _, same := range alike {
+		if len(same) < 2 {
+			continue
+		}
+		folders := map[*Skill]uint64{}
+		for _, s := range same {
+			folders[s] = skillfile.Bundled(s.Path)
+		}
+		if slices.ContainsFunc(same, func(s *Skill) bool { return folders[s] != folders[same[0]] }) {
+			for s, sum := range folders {
+				s.bundled = sum
+			}
+		}
+	}
 }
 
 // fold gives one spelling to names that differ only in case or in what parts their words.

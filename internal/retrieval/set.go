@@ -66,6 +66,7 @@ func Load(in Inputs) (*Set, error) {
 // withOwnSkills adds the skills in tasks' folders to a library, unless a row
 // of a table stands for them, and keeps one of each set of identical skills.
 func withOwnSkills(skills []Skill, tasks []Task) []Skill {
+	tellApart(skills, tasks)
 	rows := map[string]bool{}
 	for i := range skills {
 		rows[fold(skills[i].Name)] = skills[i].Path == ""

@@ -2,6 +2,7 @@ package skillfile
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/trajstat/trajstat/internal/textio"
+	"github.com/zeebo/xxh3"
 )
 
 // Walk reads every skill at or below dir, in the order of their paths. It
@@ -63,4 +65,26 @@ func read(path string) Skill {
 	whole, _ := filepath.Abs(path)
 	s.Path, s.Folder = path, filepath.Base(filepath.Dir(whole))
 	return s
+}
+
+// Bundled fingerprints the files that lie beside a SKILL.md, or below it.
+// Skills with one text and other scripts are different skills.
+func Bundled(file string) uint64 {
+	sum, folder := xxh3.New(), os.DirFS(filepath.Dir(file))
+	// What cannot be read counts by its name alone.
+	_ = fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || path == filepath.Base(file) {
+			return nil
+		}
+		_, _ = sum.WriteString(path + "\x00")
+		if !entry.Type().IsRegular() {
+			return nil
+		}
+		if f, err := folder.Open(path); err == nil {
+			_, _ = io.Copy(sum, f)
+			_ = f.Close()
+		}
+		return nil
+	})
+	return sum.Sum64()
 }

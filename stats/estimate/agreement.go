@@ -3,6 +3,7 @@ package estimate
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -38,27 +39,73 @@ func (b *Bootstrap) Kappa(first, second []string) Interval {
 	return b.Combine(kappa, agreed, parts)
 }
 
-// Corrected estimates a share by prediction-powered inference (arXiv:2311.01453).
-// truth and judged are 0 or 1 for each of two or more units drawn at random;
-// of the other units, the judge marked hits.
-func (b *Bootstrap) Corrected(truth, judged []float64, hits, others int) Interval {
-	n, rest := float64(len(truth)), float64(others)
-	alone := b.Mean(truth, Share)
-	spread := stat.Variance(judged, nil)
-	if others == 0 || spread == 0 {
-		return alone
+// A Marked is one unit that a judge read. Judged and Truth are 0 or 1.
+type Marked struct {
+	Judged float64
+	// Truth is known only of the units drawn at random.
+	Truth float64
+	// Cluster numbers, from zero, the units that may vary together.
+	Cluster int
+}
+
+// Corrected estimates a share by prediction-powered inference (arXiv:2311.01453),
+// from two or more units drawn at random and the others.
+func (b *Bootstrap) Corrected(drawn, others []Marked) Interval {
+	n, rest := float64(len(drawn)), float64(len(others))
+	truth, judged := make([]float64, len(drawn)), make([]float64, len(drawn))
+	for i, u := range drawn {
+		truth[i], judged[i] = u.Truth, u.Judged
 	}
-	weight := min(max(stat.Covariance(truth, judged, nil)/((1+n/rest)*spread), 0), 1)
-	if weight == 0 {
-		return alone
+	var share, weight float64
+	for _, u := range others {
+		share += u.Judged / rest
 	}
-	residuals := make([]float64, len(truth))
+	if spread := stat.Variance(judged, nil); rest > 0 && spread > 0 {
+		weight = min(max(stat.Covariance(truth, judged, nil)/((1+n/rest)*spread), 0), 1)
+	}
+	residuals := make([]float64, len(drawn))
 	for i := range residuals {
 		residuals[i] = truth[i] - weight*judged[i]
 	}
-	share, m := float64(hits)/rest, momentsOf(residuals)
-	// One more error is allowed for than the sample shows, since it may show none by luck.
-	variance := weight*weight*share*(1-share)/rest + (m.sd*m.sd+1/n)/n
-	value, half := min(max(weight*share+m.mean, 0), 1), student(len(truth))*math.Sqrt(variance)
-	return Interval{value, value - half, value + half, PredictionPowered}.within(Share)
+	m, in := momentsOf(residuals), b.Mean(truth, Share)
+	if weight > 0 {
+		// One more error is allowed for than the sample shows, since it may show none by luck.
+		variance := weight*weight*max(0, share*(1-share))/rest + (m.sd*m.sd+1/n)/n
+		value, half := min(max(weight*share+m.mean, 0), 1), student(len(drawn))*math.Sqrt(variance)
+		in = Interval{value, value - half, value + half, PredictionPowered}
+	}
+	var parts clusterSums
+	for i, u := range drawn {
+		parts.add(u.Cluster, (residuals[i]-m.mean)/n)
+	}
+	for _, u := range others {
+		parts.add(u.Cluster, weight*(u.Judged-share)/rest)
+	}
+	if extra := parts.extraHalfWidth(); extra > 0 {
+		in.Low, in.High = in.Value-math.Hypot(in.Value-in.Low, extra), in.Value+math.Hypot(in.High-in.Value, extra)
+	}
+	return in.within(Share)
+}
+
+// clusterSums gathers each unit's part in the error of an estimate.
+type clusterSums struct {
+	sums    []float64
+	units   int
+	squares float64
+}
+
+func (c *clusterSums) add(cluster int, part float64) {
+	c.sums = append(c.sums, make([]float64, max(0, cluster+1-len(c.sums)))...)
+	c.sums[cluster] += part
+	c.units, c.squares = c.units+1, c.squares+part*part
+}
+
+// extraHalfWidth is what clustering adds, in quadrature, to an interval over units.
+func (c *clusterSums) extraHalfWidth() float64 {
+	clusters := len(c.sums)
+	if clusters < 2 || clusters == c.units {
+		return 0
+	}
+	variance := floats.Dot(c.sums, c.sums) * float64(clusters) / float64(clusters-1)
+	return student(clusters) * math.Sqrt(max(0, variance-c.squares))
 }
