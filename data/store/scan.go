@@ -132,14 +132,10 @@ func scanRows(rows parquet.Rows, leaves []leaf, s Scanner) error {
 	for {
 		n, err := rows.ReadRows(buffer)
 		for _, row := range buffer[:n] {
-			for i := range values {
-				values[i] = values[i][:0]
-			}
-			for _, v := range row {
-				if l := &leaves[v.Column()]; v.DefinitionLevel() >= l.itemLevel {
-					values[v.Column()] = append(values[v.Column()], l.value(v))
-				}
-			}
+			row.Range(func(column int, stored []parquet.Value) bool {
+				values[column] = leaves[column].values(values[column][:0], stored)
+				return true
+			})
 			if err := s.Row(values); err != nil {
 				return err
 			}

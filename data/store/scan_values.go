@@ -3,6 +3,7 @@ package store
 import (
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
@@ -36,6 +37,22 @@ func kindOf(t parquet.Type) (Kind, int64) {
 	return KindText, 1
 }
 
+// values appends the values that one row has in the column.
+func (l *leaf) values(list []Value, stored []parquet.Value) []Value {
+	list = slices.Grow(list, len(stored))
+	for i := range stored {
+		switch v := &stored[i]; {
+		case v.DefinitionLevel() < l.itemLevel:
+		case l.List && v.Kind() == parquet.Float: // an embedding, which may be most of a file
+			list = list[:len(list)+1]
+			list[len(list)-1].Null, list[len(list)-1].Float = false, float64(v.Float())
+		default:
+			list = append(list, l.value(*v))
+		}
+	}
+	return list
+}
+
 func (l *leaf) value(v parquet.Value) Value {
 	switch {
 	case v.IsNull():
@@ -55,9 +72,6 @@ func (l *leaf) float(v parquet.Value) float64 {
 	case parquet.Double:
 		return v.Double()
 	case parquet.Float:
-		if l.List {
-			return float64(v.Float())
-		}
 		// Widened as it is, a reward of 0.7 would fall short of --pass-at 0.7.
 		x, _ := strconv.ParseFloat(v.String(), 64)
 		return x

@@ -214,7 +214,7 @@ func (r *row) factorValue(cell tabular.Cell) string {
 
 // selection reads the row as a retrieval query, if it is one.
 func (r *row) selection(t *data.Trial) *data.Selection {
-	s := &data.Selection{Task: t.Task, Ingested: true, Source: t.Source}
+	s := data.Selection{Task: t.Task, Ingested: true, Source: t.Source}
 	switch {
 	case r.selects():
 		s.Measure, s.Chosen = data.MeasureSelection, r.list(fieldSelected)
@@ -228,5 +228,5 @@ func (r *row) selection(t *data.Trial) *data.Selection {
 	if size, err := strconv.ParseInt(t.Factors.Get(data.FactorPoolSize), 10, 32); err == nil {
 		s.PoolSize = int32(size)
 	}
-	return s
+	return new(s)
 }

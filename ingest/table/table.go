@@ -205,11 +205,11 @@ func (r *reading) finish() {
 }
 
 func (r *reading) identity(t *data.Trial) uint64 {
-	text := r.key(t)
+	text := append(make([]byte, 0, 256), r.key(t)...)
 	for _, name := range r.telling {
-		text += "\x00" + t.Factor(name)
+		text = append(append(text, 0), t.Factor(name)...)
 	}
-	return xxh3.HashString(text)
+	return xxh3.Hash(text)
 }
 
 // selectionsHash is the same only for copies of a table, whose queries count once.

@@ -48,14 +48,14 @@ type Clash struct {
 // briefBytes is how much of a brief is read.
 const briefBytes = 12 << 10
 
-// How briefs word things.
+// How briefs word things, in lower case.
 var (
-	givesScope   = regexp.MustCompile(`(?i)[\w.~-]/[\w.*-]|\w\.[a-z]{1,4}\b|\b(only|focus|scope|limit(ed)?|do not|don't|diff|branch|director(y|ies)|folder|package|module)\b`)
-	givesCheck   = regexp.MustCompile(`(?i)\b(verif\w+|confirm\w*|validat\w+|make sure|ensure|double.check|check (that|whether|if|it)|run (the |all )?\w* ?(tests?|lint\w*|build)|tests? (must |should )?pass|done when|evidence|cite|line numbers?|file:line|file.line)`)
-	givesReport  = regexp.MustCompile(`(?i)\b(return|report\w*|respond|reply|output|summar\w+|provide|give|answer|format|tell me|list|include|show|explain|describe|i need|i want|words|bullets?|table|json|for each|findings|deliver\w*|produce|write.up|flag)\b|\?`)
-	asksToFind   = regexp.MustCompile(`(?i)\b(find|search|locate|list|look (for|up)|explore|where|which|count|grep|map|survey|inventory)\b`)
-	asksToThink  = regexp.MustCompile(`(?i)\b(review\w*|audit\w*|analy[sz]\w+|design\w*|plan\w*|evaluat\w+|assess\w*|verif\w+|bugs?|judg\w+|critiqu\w+|diagnos\w+|why|finder|recommend\w*)\b`)
-	forbidsEdits = regexp.MustCompile(`(?i)\b(do not|don't|never) (edit|modify|change|write) (any ?thing|(any |the )?(files?|code))\s*[.,;\n]|\b(do not|don't) make (any )?(code )?(changes|edits)\s*[.,;\n]|\bread.only (review|task|audit|research)`)
+	givesScope   = regexp.MustCompile(`[\w.~-]/[\w.*-]|\w\.[a-z]{1,4}\b|\b(only|focus|scope|limit(ed)?|do not|don't|diff|branch|director(y|ies)|folder|package|module)\b`)
+	givesCheck   = regexp.MustCompile(`\b(verif\w+|confirm\w*|validat\w+|make sure|ensure|double.check|check (that|whether|if|it)|run (the |all )?\w* ?(tests?|lint\w*|build)|tests? (must |should )?pass|done when|evidence|cite|line numbers?|file:line|file.line)`)
+	givesReport  = regexp.MustCompile(`\b(return|report\w*|respond|reply|output|summar\w+|provide|give|answer|format|tell me|list|include|show|explain|describe|i need|i want|words|bullets?|table|json|for each|findings|deliver\w*|produce|write.up|flag)\b|\?`)
+	asksToFind   = regexp.MustCompile(`\b(find|search|locate|list|look (for|up)|explore|where|which|count|grep|map|survey|inventory)\b`)
+	asksToThink  = regexp.MustCompile(`\b(review\w*|audit\w*|analy[sz]\w+|design\w*|plan\w*|evaluat\w+|assess\w*|verif\w+|bugs?|judg\w+|critiqu\w+|diagnos\w+|why|finder|recommend\w*)\b`)
+	forbidsEdits = regexp.MustCompile(`\b(do not|don't|never) (edit|modify|change|write) (any ?thing|(any |the )?(files?|code))\s*[.,;\n]|\b(do not|don't) make (any )?(code )?(changes|edits)\s*[.,;\n]|\bread.only (review|task|audit|research)`)
 	// looks are the commands, beyond the incidental, that change nothing.
 	looks = regexp.MustCompile(`^(git (-C \S+ )?(diff|log|show|status|grep|blame|ls-files|rev-parse|branch|merge-base)|gh (pr|issue) (view|diff|list)|jq|diff|fd|ag)\b`)
 )
@@ -94,7 +94,7 @@ func (r *reading) brief(c *Child, th *thread) {
 	if s == nil || th.Kind == data.ThreadSkill {
 		return
 	}
-	text := s.Text[:min(len(s.Text), briefBytes)]
+	text := strings.ToLower(s.Text[:min(len(s.Text), briefBytes)])
 	c.Brief, c.Scope, c.Check, c.Report = quote(s, ""), givesScope.MatchString(text), givesCheck.MatchString(text), givesReport.MatchString(text)
 	c.ReadOnly = forbidsEdits.MatchString(text + "\n")
 	c.Lookup = asksToFind.MatchString(text[:min(len(text), 300)]) && !asksToThink.MatchString(text)
