@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trajstat/trajstat/data/store"
-	"github.com/trajstat/trajstat/ingest/source"
 	"github.com/trajstat/trajstat/internal/jsonio"
 )
 
@@ -40,7 +39,7 @@ func (c cache) save(b *batch) error {
 	saved := batch{Part: b.Part, Inputs: slices.Clone(b.Inputs)}
 	for i, r := range b.Inputs {
 		if len(r.Stored) == 0 && len(r.Records) > maxCachedRecords {
-			saved.Inputs[i] = &reading{Key: r.Key, Found: source.Found{Watched: r.Watched}, Hollow: true}
+			saved.Inputs[i] = &reading{Key: r.Key, Path: r.Path, Watch: r.Watch, Hollow: true}
 		}
 	}
 	packed, err := store.Pack(&saved)
@@ -75,7 +74,8 @@ func (c cache) loadBatch(name string, wanted map[string]bool) *batch {
 		return nil
 	}
 	for _, r := range b.Inputs {
-		r.stale = !wanted[r.Key] || slices.ContainsFunc(r.Watched, func(s source.Stamp) bool { return source.StampOf(s.Path) != s })
+		r.stale = !wanted[r.Key] || r.changed()
+		r.Records, r.Stored = slices.Clone(r.Records), slices.Clone(r.Stored) // the decoder leaves room for several
 	}
 	return b
 }

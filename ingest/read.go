@@ -37,6 +37,8 @@ type reading struct {
 	Folder bool
 	Files  []string
 	source.Found
+	// Watch stands in for Found.Watched.
+	Watch watch
 	// Stored has an entry for each record that has a transcript, in order.
 	Stored []stored
 	// Hollow says that the cache kept only what tells whether the input changed.
@@ -102,7 +104,8 @@ func (j *job) readBatch(ctx context.Context, claims []claim) (*batch, error) {
 		}
 		before := len(part.Extents)
 		err = errors.Join(ctx.Err(), in.Run())
-		r.Found = in.Found
+		r.Found, r.Watch = in.Found, newWatch(r.Path, in.Found.Watched)
+		r.Watched = nil
 		for _, extent := range part.Extents[before:] {
 			r.Stored = append(r.Stored, stored{Edited: store.Edited{Extent: extent}})
 		}

@@ -25,8 +25,8 @@ func absorbedReadings(readings []*reading) map[*reading]bool {
 	}
 	by := map[*reading]*reading{}
 	for _, r := range readings {
-		for _, watched := range r.Watched {
-			other := owner[watched.Path]
+		for path := range r.watched() {
+			other := owner[path]
 			if other == nil || by[other] != nil || len(other.Records) == 0 {
 				continue
 			}

@@ -132,7 +132,15 @@ def browse(study):
     row("a page of `view`, the slowest of 11", Timing(slowest, peak))
 
 
-def study(trials=8135, runs=3):
+def evict(folder):
+    """Drops a folder's files from the page cache."""
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with open(os.path.join(parent, name), "rb") as file:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def study(trials=8135, runs=3, cold=False):
     source, aside = inputs.jobs(trials), fresh("aside")
     late = sorted(source.glob("skill/*/*"))[: trials // 100]
 
@@ -141,6 +149,8 @@ def study(trials=8135, runs=3):
 
     def first():
         fresh("study")
+        if cold:
+            evict(source)
         for path in late:
             path.rename(aside / path.name)
         try:
@@ -150,7 +160,7 @@ def study(trials=8135, runs=3):
                 (aside / path.name).rename(path)
 
     whole, grown, again = in_turn(first, analyze, analyze, runs=runs)
-    row(f"`analyze`, {trials - len(late):,} Harbor trials of {trials:,}, which hold {megabytes(source)}", whole)
+    row(f"`analyze`, {trials - len(late):,} Harbor trials of {trials:,}, which hold {megabytes(source)}", whole, note="read from disk" * cold)
     row("again, with the last 1%", grown, "the first run", whole)
     row("again, unchanged", again, "the first run", whole)
     browse(OUT / "study")
@@ -169,7 +179,9 @@ def table():
 
 
 def tenfold():
-    study(81_350, runs=1)
+    """The larger study does not fit the page cache, so both are read from disk."""
+    study(cold=True)
+    study(81_350, runs=1, cold=True)
 
 
 PARTS = {part.__name__: part for part in (ingest, scout, audit, report, rank, study, rules, table, tenfold)}
