@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -66,6 +67,10 @@ func (s *scan) arrowBatch(batch arrow.RecordBatch) error {
 	}
 	for i, column := range batch.Columns() {
 		add(batch.ColumnName(i), column)
+	}
+	// Rows without values take no room, so a damaged file may claim any number.
+	if !slices.ContainsFunc(columns, func(c arrow.Array) bool { return c.DataType().ID() != arrow.NULL }) {
+		return errors.New("it has no column with values")
 	}
 	s.row.Header, s.row.Cells = newHeader(names), make([]Cell, len(names))
 	for row := range int(batch.NumRows()) {

@@ -124,6 +124,8 @@ func (s *scan) separated(text io.Reader, head []byte) error {
 		line, _ := r.FieldPos(0)
 		if line == d.headerLine {
 			s.row.Header = newHeader(cells)
+		} else if line > d.headerLine && s.row.Header == nil {
+			return fmt.Errorf("a quote that is left open above line %d hides the header row", d.headerLine)
 		}
 		if line <= d.headerLine || s.isFiller(cells) {
 			continue
