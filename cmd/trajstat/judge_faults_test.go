@@ -131,7 +131,7 @@ func stopAt(t *testing.T, server *llmtest.Server, signal os.Signal, matches func
 	}
 	reached, ended := make(chan bool), make(chan bool)
 	var once atomic.Bool
-	server.Intercept = func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	server.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if !matches(r) || once.Swap(true) {
 			next.ServeHTTP(w, r)
 			return
@@ -141,7 +141,7 @@ func stopAt(t *testing.T, server *llmtest.Server, signal os.Signal, matches func
 		}
 		close(reached)
 		<-ended
-	}
+	})
 	cmd := exec.Command("trajstat", args...)
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -52,8 +53,7 @@ func JSON(v any) Reply {
 // A Server serves both APIs. Its URL is the base URL for either.
 type Server struct {
 	*httptest.Server
-	// Intercept, if set before the first request, wraps the handling of each.
-	Intercept func(w http.ResponseWriter, r *http.Request, next http.Handler)
+	interceptor atomic.Pointer[Interceptor]
 
 	answer   func(Request) Reply
 	mu       sync.Mutex
@@ -74,8 +74,8 @@ func New(t testing.TB, answer func(Request) Reply) *Server {
 	mux.HandleFunc("POST /v1/embeddings", s.embeddings)
 	s.routeBatches(mux)
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if s.Intercept != nil {
-			s.Intercept(w, r, mux)
+		if intercept := s.interceptor.Load(); intercept != nil {
+			(*intercept)(w, r, mux)
 		} else {
 			mux.ServeHTTP(w, r)
 		}
@@ -83,6 +83,12 @@ func New(t testing.TB, answer func(Request) Reply) *Server {
 	t.Cleanup(s.Close)
 	return s
 }
+
+// An Interceptor wraps the handling of a request.
+type Interceptor func(w http.ResponseWriter, r *http.Request, next http.Handler)
+
+// Intercept passes each later request through i.
+func (s *Server) Intercept(i Interceptor) { s.interceptor.Store(&i) }
 
 // ClearEnv empties the providers' variables for the length of a test.
 func ClearEnv(t testing.TB) {
