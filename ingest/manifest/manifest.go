@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/trajstat/trajstat/data/store"
 	"github.com/trajstat/trajstat/internal/textio"
 )
 
@@ -49,10 +50,7 @@ func Write(dir string, m *Manifest) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(dir, FileName), append(text, '\n'), 0o666)
+	return store.WriteFile(filepath.Join(dir, FileName), append(text, '\n'))
 }
 
 // Read returns the manifest in dir.

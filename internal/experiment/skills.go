@@ -89,7 +89,7 @@ func (f *folder) store(s *Skill) (string, error) {
 		version ^= skillfile.Bundled(s.File)
 	}
 	dir := fmt.Sprintf("library/%012x/%s", version>>16, fileName(s.Name))
-	if _, err := f.root.Stat(dir); err == nil {
+	if _, err := f.root.Stat(path.Join(dir, skillFile)); err == nil {
 		return dir, nil
 	}
 	if s.File == "" {
