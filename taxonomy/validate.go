@@ -60,17 +60,3 @@ func checkIDs(kind string, terms []data.Term) (faults []error) {
 	}
 	return faults
 }
-
-// FindMode finds a mode by its ID or title as a person may type it: in any
-// case, and with spaces or hyphens for underscores.
-func FindMode(t *data.Taxonomy, typed string) (data.Mode, bool) {
-	name := fold(typed)
-	i := slices.IndexFunc(t.Modes, func(m data.Mode) bool { return fold(m.ID) == name })
-	if i < 0 {
-		i = slices.IndexFunc(t.Modes, func(m data.Mode) bool { return m.Title != "" && fold(m.Title) == name })
-	}
-	if i < 0 {
-		return data.Mode{}, false
-	}
-	return t.Modes[i], true
-}

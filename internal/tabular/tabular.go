@@ -117,11 +117,6 @@ func (r Reader) Read(path string, visit func(*Row) error) error {
 	return (&scan{Reader: r, visit: visit}).read(file, path)
 }
 
-// Decode is [Read] for a table of text in memory.
-func Decode(table []byte, known []string, visit func(*Row) error) error {
-	return (&scan{Reader: Reader{Known: known}, visit: visit}).read(bytes.NewReader(table), "")
-}
-
 // read goes back to path for the formats that are not text.
 func (s *scan) read(file io.Reader, path string) (err error) {
 	text := bufio.NewReaderSize(file, headSize)

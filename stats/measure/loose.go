@@ -13,8 +13,6 @@ import (
 type Observation struct {
 	Task  string
 	Value float64
-	// Per is the denominator, for [Estimator.RatioOf].
-	Per float64
 }
 
 func (e Estimator) loose(observations []Observation) (*Part, func(row int) *Observation) {
@@ -34,15 +32,6 @@ func (e Estimator) MeanOf(row data.Estimate, r estimate.Range, observations []Ob
 		q.Counted = q.Counted && (o.Value == 0 || o.Value == 1 || math.IsNaN(o.Value))
 	}
 	return named(row, part.Means(q))
-}
-
-// RatioOf completes a row with the mean of Value over the mean of Per, both
-// amounts, for a result in r. Where that is undefined there is no row.
-func (e Estimator) RatioOf(row data.Estimate, r estimate.Range, observations []Observation) []data.Estimate {
-	part, at := e.loose(observations)
-	return named(row, part.Combined(
-		Quantity{Of: func(row int) float64 { return at(row).Value }},
-		func(row int) float64 { return at(row).Per }, estimate.Ratio(r)))
 }
 
 func named(as data.Estimate, rows []data.Estimate) []data.Estimate {
