@@ -79,15 +79,15 @@ func differ[N comparable](a, b *N) bool { return a != nil && b != nil && *a != *
 // one that is scored, then the longest, then one whose path names an arm.
 func byWorth(entries []entry) []*entry {
 	order, named := make([]*entry, 0, len(entries)), map[string]bool{}
-	folder := func(e *entry) string { return path.Dir(e.Trial.Source) }
 	for i := range entries {
 		if e := &entries[i]; !e.edit.Drop {
 			order = append(order, e)
-			if _, seen := named[folder(e)]; !seen {
-				named[folder(e)] = slices.ContainsFunc(strings.Split(folder(e), "/"), func(name string) bool { return meaningOf(words(name)).strength >= weakName })
+			folder := path.Dir(e.Trial.Source)
+			if _, seen := named[folder]; !seen {
+				named[folder] = slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool { return meaningOf(words(name)).strength >= weakName })
 			}
 			e.worth = 2 * int64(e.Trial.Steps)
-			if named[folder(e)] {
+			if named[folder] {
 				e.worth++
 			}
 			if e.Trial.Reward != nil {

@@ -228,5 +228,5 @@ func (r *row) selection(t *data.Trial) *data.Selection {
 	if size, err := strconv.ParseInt(t.Factors.Get(data.FactorPoolSize), 10, 32); err == nil {
 		s.PoolSize = int32(size)
 	}
-	return new(s)
+	return new(s) // a copy, so that a row that is no query allocates nothing
 }

@@ -10,9 +10,10 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/trajstat/trajstat/internal/skillfile"
 	"github.com/zeebo/xxh3"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/trajstat/trajstat/internal/skillfile"
 )
 
 const (
