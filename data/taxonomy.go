@@ -35,6 +35,9 @@ type Mode struct {
 	Needs string `yaml:"needs,omitempty" json:"needs,omitempty"`
 }
 
+// Fits reports whether a trial with this outcome may have the mode.
+func (m Mode) Fits(outcome Outcome) bool { return m.Outcome == "" || m.Outcome == outcome }
+
 // ID is how labels refer to the taxonomy.
 func (t *Taxonomy) ID() string { return t.Name + "@" + t.Version }
 

@@ -20,11 +20,14 @@ func isStale(study *data.Study, l *data.Label) bool {
 		return false
 	}
 	t := study.Trial(l.TrialID)
-	if t == nil || l.JudgeKind == data.KindModel {
-		return t != nil && model.Stale(l, t)
+	if t == nil {
+		return false
+	}
+	if l.JudgeKind == data.KindModel {
+		return model.Stale(l, t)
 	}
 	mode, _ := study.Taxonomy.Mode(l.Mode)
-	return l.Taxonomy == study.Taxonomy.ID() && mode.Outcome != "" && mode.Outcome != t.Outcome
+	return l.Taxonomy == study.Taxonomy.ID() && !mode.Fits(t.Outcome)
 }
 
 func withoutStaleLabels(study *data.Study) *data.Study {

@@ -129,7 +129,7 @@ func modesOf(cell tabular.Cell, trial *data.Trial, taxonomy *data.Taxonomy) ([]s
 		if at < 0 {
 			return nil, fmt.Errorf("%q is no mode of the taxonomy %s", name, taxonomy.ID())
 		}
-		if mode := taxonomy.Modes[at]; mode.Outcome != "" && mode.Outcome != trial.Outcome {
+		if mode := taxonomy.Modes[at]; !mode.Fits(trial.Outcome) {
 			return nil, fmt.Errorf("%s does not fit the trial's outcome, %s", mode.ID, trial.Outcome)
 		}
 		names[i] = taxonomy.Modes[at].ID

@@ -38,7 +38,7 @@ func (s *Server) labelForm(t *data.Trial, labels []data.Label) *labelForm {
 	unknown := data.Mode{Term: data.Term{ID: data.Undetermined, Definition: "The record does not support a mode."}}
 	for _, mode := range slices.Concat([]data.Mode{unknown}, s.Study.Taxonomy.Modes) {
 		chosen := slices.ContainsFunc(labels, func(l data.Label) bool { return l.Judge == judge && l.Mode == mode.ID })
-		if chosen || mode.Outcome == "" || mode.Outcome == t.Outcome {
+		if chosen || mode.Fits(t.Outcome) {
 			form.Choices = append(form.Choices, choice{mode.ID, mode.Definition, chosen})
 		}
 	}

@@ -132,7 +132,7 @@ func (h *hearing) unanswerable(r *run) string {
 func (h *hearing) modesFor(r *run) []string {
 	var ids []string
 	for _, m := range h.taxonomy.Modes {
-		if (m.Outcome == "" || m.Outcome == r.Outcome) && (m.Needs == "" || r.had(m.Needs)) {
+		if m.Fits(r.Outcome) && (m.Needs == "" || r.had(m.Needs)) {
 			ids = append(ids, m.ID)
 		}
 	}
